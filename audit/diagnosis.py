@@ -1,0 +1,50 @@
+"""What `doctor` reports."""
+
+from dataclasses import dataclass
+
+from .language.hub import local_file
+from .language.models import MODEL_FILES
+from .results import Overview, SourceView
+from .settings import FILE_NAME, load_settings
+from .sources.discovery import layout_of
+from .store.state import memaudit_home
+from .workspace import Workspace
+
+
+@dataclass(frozen=True)
+class WorkspaceDiagnosis:
+    root: str
+    layout: str
+    state: str
+    settings_files: list[str]
+    overview: Overview | None
+    sources: list[SourceView]
+
+
+@dataclass(frozen=True)
+class Diagnosis:
+    home: str
+    models: dict[str, str | None]
+    """Where each model is, or None if it has yet to be fetched."""
+    workspaces: list[WorkspaceDiagnosis]
+
+
+def diagnose(workspaces: list[Workspace]) -> Diagnosis:
+    home = memaudit_home()
+    settings = workspaces[0].settings if workspaces else load_settings(*home.glob(FILE_NAME))
+    models: dict[str, str | None] = {}
+    for model, names in MODEL_FILES.items():
+        files = [local_file(model, name, settings.models.folder) for name in names]
+        models[model] = str(files[0]) if all(files) else None
+    return Diagnosis(str(home), models, [_diagnose(workspace) for workspace in workspaces])
+
+
+def _diagnose(workspace: Workspace) -> WorkspaceDiagnosis:
+    return WorkspaceDiagnosis(
+        str(workspace.root),
+        layout_of(workspace.root).name,
+        str(workspace.state.location),
+        [str(file) for file in workspace.settings_files],
+        workspace.overview() if workspace.is_checked else None,
+        workspace.sources() if workspace.is_checked else [],
+    )

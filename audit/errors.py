@@ -1,0 +1,29 @@
+"""Failures that a user can act on. Anything else that is raised is a bug."""
+
+
+class MemauditError(Exception):
+    """The message names the cause and, where there is one, the next step."""
+
+
+class NothingToReadError(MemauditError):
+    """The path holds neither memory nor transcripts."""
+
+
+class NotFoundError(MemauditError):
+    """No memory, quote or finding answers to what was asked for, or several do."""
+
+
+class SettingsError(MemauditError):
+    """A settings file is unreadable, or holds an unknown key or a bad value."""
+
+
+class QueryError(MemauditError):
+    """A query was refused or failed."""
+
+
+class StateError(MemauditError):
+    """The state folder cannot be used."""
+
+
+class ModelError(MemauditError):
+    """A model could not be fetched or loaded."""

@@ -1,0 +1,1 @@
+"""Words, dates and values; embeddings and entailment."""

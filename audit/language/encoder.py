@@ -1,0 +1,51 @@
+"""Runs a transformer on the CPU."""
+
+import os
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..errors import ModelError
+
+Vector = NDArray[np.float32]
+Input = str | tuple[str, str]
+
+MAX_TOKENS = 128
+MAX_CHARS = 8 * MAX_TOKENS
+MAX_THREADS = 8
+TEXTS_PER_ROUND = 64
+
+
+class Encoder:
+    """Each text runs alone, one to a core: nothing is padded, and a quantised model's result varies with its batch."""
+
+    def __init__(self, graph: Path, tokenizer: Path) -> None:
+        import onnxruntime
+        from tokenizers import Tokenizer, Truncation
+
+        onnxruntime.disable_telemetry_events()
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads, options.log_severity_level = 1, 4
+        try:
+            self._session = onnxruntime.InferenceSession(str(graph), options, providers=["CPUExecutionProvider"])
+            editable = Tokenizer.from_file(tokenizer)
+            editable.padding, editable.truncation = None, Truncation(max_length=MAX_TOKENS)
+            self._tokenizer = editable.compile()
+        except Exception as error:  # both libraries raise bare exceptions
+            raise ModelError(f"the model in {graph.parent} is damaged; delete that folder to fetch it again") from error
+        self._input_names = [given.name for given in self._session.get_inputs()]
+
+    def run(self, inputs: Sequence[Input]) -> Iterator[Vector]:
+        with ThreadPoolExecutor(min(os.cpu_count() or 1, MAX_THREADS)) as pool:
+            for start in range(0, len(inputs), TEXTS_PER_ROUND):  # in rounds, so that Ctrl-C need not wait
+                yield from pool.map(self._run_one, inputs[start : start + TEXTS_PER_ROUND])
+
+    def _run_one(self, given: Input) -> Vector:
+        cut = given[:MAX_CHARS] if isinstance(given, str) else [text[:MAX_CHARS] for text in given]
+        ids = np.array([self._tokenizer.encode(cut).ids], np.int64)
+        feed = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
+        outputs = self._session.run(None, {name: feed[name] for name in self._input_names})
+        return np.asarray(outputs[0], np.float32)[0]

@@ -1,0 +1,111 @@
+"""Text to search terms: stems for English, syllables and their pairs for Vietnamese, character pairs for Chinese."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import chain, pairwise
+from typing import Literal
+
+import Stemmer
+
+from .vocabulary import SPELLINGS, STOP_WORDS
+
+Language = Literal["en", "vi", "zh"]
+
+HAN = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"  # with kana and hangul, which have no spaces to trust either
+
+_TOKEN = re.compile(rf"[{HAN}]+|\d+(?:[.,:]\d+)*(?:k\b)?|[^\W\d_{HAN}]+(?:['’][a-z]+)?", re.IGNORECASE)
+_HAN = re.compile(f"[{HAN}]")
+_VIETNAMESE = re.compile("[ăđơưĩũ\u1ea0-\u1ef9]|\\b(?:không|và|là|có|các|này|khách|hàng|tháng|ngày)\\b", re.IGNORECASE)
+_THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:[.,]\d{3})+")
+_SENTENCE = re.compile(r"(?:[^.!?\n。！？]|[.!?](?![\s]|$))+[.!?。！？]*")
+
+
+@lru_cache(maxsize=100_000)
+def terms(text: str) -> frozenset[str]:
+    return frozenset(all_terms(text))
+
+
+def all_terms(text: str) -> Iterator[str]:
+    """Uncached, and with repeats."""
+    if text.isascii():
+        return chain.from_iterable(map(_token_terms, _TOKEN.findall(text)))
+    tokens = _TOKEN.findall(unicodedata.normalize("NFKC", text))
+    pairs = _syllable_pairs(tokens) if _VIETNAMESE.search(text) else ()
+    return chain(chain.from_iterable(map(_token_terms, tokens)), pairs)
+
+
+def term_spans(text: str, wanted: frozenset[str]) -> list[tuple[int, int]]:
+    """Where the wanted terms stand in a text."""
+    spans: list[tuple[int, int]] = []
+    for token in _TOKEN.finditer(text):
+        if _HAN.match(token[0]):
+            starts = range(token.start(), token.end() - 1)
+            spans += [(start, start + 2) for start in starts if text[start : start + 2] in wanted]
+        elif not wanted.isdisjoint(_token_terms(token[0])):
+            spans.append(token.span())
+    return spans
+
+
+def sentence_spans(text: str) -> list[tuple[int, int]]:
+    return [sentence.span() for sentence in _SENTENCE.finditer(text) if sentence[0].strip()]
+
+
+def language_of(text: str) -> Language:
+    """A name or two in another script does not change a sentence's language."""
+    if text.isascii():
+        return "en"
+    latin_words = re.findall(rf"[^\W\d_{HAN}]+", text)
+    if len(_HAN.findall(text)) > len(latin_words):
+        return "zh"
+    accented = [word for word in latin_words if not word.isascii()]
+    is_in_use = any(word.islower() for word in accented) or len(accented) * 2 > len(latin_words)
+    return "vi" if is_in_use and _VIETNAMESE.search(text) and len(accented) * 3 >= len(latin_words) else "en"
+
+
+def plain(text: str) -> str:
+    """For telling whether two texts are the same but for case, spacing and markup."""
+    return " ".join(re.sub(r"[*_`]", "", text).casefold().split()).strip(" .。")
+
+
+@lru_cache(maxsize=500_000)
+def _token_terms(token: str) -> tuple[str, ...]:
+    if token[0].isdigit():
+        return _number_terms(token.lower())
+    if _HAN.match(token):
+        pairs = (first + second for first, second in pairwise(token) if not {first, second} <= STOP_WORDS)
+        return (*pairs, *(char for char in token if char not in STOP_WORDS))
+    word = re.sub(r"['’](?:s|ll|d|re|ve|m)$|['’]", "", token.lower())
+    if word in STOP_WORDS or (len(word) == 1 and word.isascii()):
+        return ()
+    return (_stem(_unaccented(SPELLINGS.get(word, word))),)
+
+
+def _number_terms(token: str) -> tuple[str, ...]:
+    """5.30 and 05:30 get the same terms, as do 20:00 and 8pm, or 420k and 420,000."""
+    digits = token.removesuffix("k")
+    if _THOUSANDS.fullmatch(digits):
+        digits = re.sub(r"[.,]", "", digits)
+    first, *rest = (part.lstrip("0") or "0" for part in re.split(r"[.,:]", digits))
+    if ":" in digits and len(first) == 2 and 12 < int(first) < 24:
+        first = str(int(first) - 12)
+    return (first, *(part for part in rest if part != "0"), *([f"{first}000"] if token.endswith("k") else []))
+
+
+def _syllable_pairs(tokens: list[str]) -> Iterator[str]:
+    for pair in pairwise(token.lower() for token in tokens):
+        if all(word.isalpha() and word not in STOP_WORDS and not _HAN.match(word) for word in pair):
+            yield _unaccented(" ".join(pair))
+
+
+def _unaccented(word: str) -> str:
+    """People often type without accents."""
+    if word.isascii():
+        return word
+    decomposed = unicodedata.normalize("NFD", word.replace("đ", "d"))
+    return "".join(char for char in decomposed if not unicodedata.combining(char))
+
+
+def _stem(word: str) -> str:
+    return Stemmer.Stemmer("english", 0).stemWord(word)  # an instance must not be shared between threads

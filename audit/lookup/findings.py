@@ -1,0 +1,25 @@
+"""Findings with their memories and quotes."""
+
+from ..results import FindingView
+from ..store.snapshot import Snapshot
+from .rows import kept_quotes_by_id, memories_by_id
+
+
+def find_findings(snapshot: Snapshot, condition: str) -> list[FindingView]:
+    """Most important first."""
+    rows = snapshot.query(
+        f"""SELECT found.*, memory_ids, related_ids, quote_ids
+            FROM (FROM findings WHERE {condition}) found JOIN raised_findings USING (id)
+            ORDER BY list_position(['high', 'medium', 'low'], found.severity), found.score DESC, found.rule, id"""
+    ).dicts()
+    memories = memories_by_id(snapshot, (key for row in rows for key in (*row["memory_ids"], *row["related_ids"])))
+    quotes = kept_quotes_by_id(snapshot, (key for row in rows for key in row["quote_ids"]))
+    return [
+        FindingView(
+            *(row[name] for name in ("id", "rule", "severity", "score", "status", "message", "advice", "path")),
+            memories=[memories[key] for key in row["memory_ids"] if key in memories],
+            related=[memories[key] for key in row["related_ids"] if key in memories],
+            quotes=[quotes[key] for key in row["quote_ids"] if key in quotes],
+        )
+        for row in rows
+    ]

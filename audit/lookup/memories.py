@@ -1,0 +1,37 @@
+"""Finds memories by id, place or words."""
+
+import re
+from pathlib import Path
+
+from ..results import MemoryView
+from ..store.database import literal
+from ..store.snapshot import Snapshot
+from .rows import containing, fetch
+
+MEMORY_ID = re.compile(r"m-[0-9a-f]{3,}")
+PLACE = re.compile(r"(.+\.\w+)(?::|#line-|#L)(\d+)")
+
+
+def find_memories(snapshot: Snapshot, what: str, base: Path, limit: int | None = None) -> list[MemoryView]:
+    """`what` is an id or its start, `file:line`, or words. `base` is the folder that paths are relative to."""
+    what = what.strip()
+    if MEMORY_ID.fullmatch(what):
+        condition = f"starts_with(id, {literal(what)})"
+    elif place := PLACE.fullmatch(what):
+        condition = f"state <> 'gone' AND {at_path(place[1], base)} AND {int(place[2])} BETWEEN line AND end_line"
+    else:
+        searched = "concat_ws(' ', text, context, path)"
+        condition = f"state <> 'gone' AND {containing(searched, what)}"
+    order = f"{containing('text', what)} DESC, " if what else ""
+    source = f"memories WHERE {condition} ORDER BY {order} tier DESC, autoloaded DESC, path, line"
+    found = fetch(snapshot, MemoryView, source + (f" LIMIT {limit}" if limit else ""))
+    exact = [memory for memory in found if what.startswith(f"{memory.path}:")]
+    return exact or found
+
+
+def at_path(written: str, base: Path) -> str:
+    """A condition on `path`, for a path typed in full, from the current folder, or by its last parts."""
+    typed = Path(written).expanduser()
+    if typed.is_file() and typed.resolve().is_relative_to(base):
+        return f"path = {literal(typed.resolve().relative_to(base).as_posix())}"
+    return f"ends_with('/' || path, {literal(f'/{typed.as_posix()}')})"

@@ -1,0 +1,29 @@
+"""The workspace in numbers."""
+
+from typing import get_args
+
+from ..model import Provenance
+from ..results import Overview, SourceView
+from ..store.snapshot import Snapshot
+from .rows import fetch
+
+
+def overview(snapshot: Snapshot) -> Overview:
+    counts = snapshot.query(
+        """SELECT as_of, models, complete,
+                  (SELECT count(*) FROM quotes) AS quotes,
+                  (SELECT count(*) FROM observations WHERE state <> 'gone') AS observations,
+                  (SELECT count(*) FROM beliefs WHERE state <> 'gone') AS beliefs,
+                  (SELECT count(*) FROM traces WHERE rank = 1) AS traced,
+                  (SELECT count(*) FROM sources WHERE format <> 'none') AS files
+           FROM runs ORDER BY id DESC LIMIT 1"""
+    ).dicts()[0]
+    ending_in = dict(
+        snapshot.query("SELECT provenance, count(*) FROM memories WHERE state <> 'gone' GROUP BY ALL").rows
+    )
+    return Overview(
+        **counts,
+        provenance={provenance: ending_in.get(provenance, 0) for provenance in get_args(Provenance)},
+        problems=fetch(snapshot, SourceView, "sources WHERE problem IS NOT NULL ORDER BY path"),
+        notices=snapshot.notices,
+    )

@@ -1,0 +1,115 @@
+"""Down from a memory to its quotes, and up from a quote to all that rests on it."""
+
+from collections import defaultdict
+from pathlib import Path
+from typing import Any
+
+from ..errors import NotFoundError
+from ..results import Dependant, Impact, MemoryView, QuoteView, Relation, Step, Trace
+from ..store.database import literal
+from ..store.snapshot import Snapshot
+from .memories import PLACE, at_path, find_memories
+from .rows import containing, fetch, kept_quotes_by_id, listed, memories_by_id
+
+MAX_DEPTH = 12
+
+Links = dict[str, list[dict[str, Any]]]
+
+
+def trace(snapshot: Snapshot, memory: MemoryView) -> Trace:
+    links = _reachable(snapshot, [memory.id], "memory_id", "target_id")
+    targets = [link for below in links.values() for link in below]
+    edges = snapshot.query(f"FROM edges WHERE {literal(memory.id)} IN (source_id, target_id)").rows
+    memory_ids = [link["target_id"] for link in targets if link["target_tier"]] + [
+        end for edge in edges for end in edge[:2]
+    ]
+    memories = memories_by_id(snapshot, memory_ids) | {memory.id: memory}
+    quote_ids = [link["target_id"] for link in targets if not link["target_tier"]]
+    quotes = kept_quotes_by_id(snapshot, quote_ids + [found.write_id for found in memories.values() if found.write_id])
+    shown: set[str] = set()
+
+    def down(memory: MemoryView) -> Trace:
+        """A memory that is reached twice has its evidence shown the first time."""
+        below = [] if memory.id in shown else links[memory.id]
+        shown.add(memory.id)
+        steps = [
+            Step(
+                link["method"],
+                link["score"],
+                link["note"],
+                (link["passage_start"], link["passage_end"]),
+                quotes.get(link["target_id"]),
+                down(memories[link["target_id"]]) if link["target_id"] in memories else None,
+            )
+            for link in below
+        ]
+        return Trace(memory, [step for step in steps if step.quote or step.trace], quotes.get(memory.write_id or ""))
+
+    top = down(memory)
+    for source_id, target_id, relation in edges:
+        if other := memories.get(target_id if source_id == memory.id else source_id):
+            top.relations.append(Relation(relation, source_id == memory.id, other))
+    return top
+
+
+def impact(snapshot: Snapshot, what: str, base: Path) -> list[Impact]:
+    sources = _sources(snapshot, what.strip(), base)
+    links = _reachable(snapshot, [source.id for source in sources], "target_id", "memory_id")
+    memories = memories_by_id(snapshot, (link["memory_id"] for above in links.values() for link in above))
+
+    def up(target_id: str, seen: set[str]) -> list[Dependant]:
+        above = [link for link in links[target_id] if link["memory_id"] not in seen]
+        seen.update(link["memory_id"] for link in above)
+        return [
+            Dependant(memories[link["memory_id"]], link["method"], link["score"], up(link["memory_id"], seen))
+            for link in above
+            if memories[link["memory_id"]].state != "gone"
+        ]
+
+    impacts = [Impact(source, up(source.id, set())) for source in sources]
+    return [found for found in impacts if found.dependants] or impacts[:1]
+
+
+def conversation(snapshot: Snapshot, quote: QuoteView, turns_around: int) -> list[QuoteView]:
+    """The turns around a quote, with the agent's writes among them."""
+    in_session = f"session = {literal(quote.session)} AND path = {literal(quote.path)}"
+    source = f"""(
+        WITH numbered AS (SELECT *, row_number() OVER (ORDER BY line, position) AS number FROM turns WHERE {in_session})
+        FROM numbered WHERE abs(number - (SELECT min(number) FROM numbered WHERE id = {literal(quote.id)})) <= {turns_around}
+    ) ORDER BY number"""
+    return fetch(snapshot, QuoteView, source)
+
+
+def _sources(snapshot: Snapshot, what: str, base: Path) -> list[QuoteView] | list[MemoryView]:
+    """A quote by id or place, a session, a speaker, a memory by id or place, a page's address, or else words."""
+    place, name = PLACE.fullmatch(what), literal(what.removeprefix("session:").removeprefix("speaker:").lower())
+    conditions = [
+        f"{at_path(place[1], base)} AND line = {int(place[2])}"
+        if place
+        else f"starts_with(id, {literal(what)}) AND {len(what) > 4}",
+        f"lower(session) = {name} OR (starts_with(lower(session), {name}) AND {len(what) >= 8})",
+        f"{name} IN (lower(speaker), lower(sender_id), speaker_kind)",
+    ]
+    is_memory = bool(place) or what.startswith("m-")
+    if not is_memory:
+        conditions += [f"contains(lower(target), {name}) AND speaker_kind = 'outsider'", containing("text", what)]
+    for condition in conditions if what else ():
+        cited_first = "ORDER BY id IN (SELECT target_id FROM links) DESC, ts, path, line LIMIT 5000"
+        if quotes := fetch(snapshot, QuoteView, f"quotes WHERE {condition} {cited_first}"):
+            return quotes
+    if what and (memories := find_memories(snapshot, what, base, 20)):
+        return memories
+    raise NotFoundError(f"No quote, session, speaker or memory answers to {what!r}.")
+
+
+def _reachable(snapshot: Snapshot, ids: list[str], near: str, far: str) -> Links:
+    """The links that can be reached from the ids, by their near end."""
+    links: Links = defaultdict(list)
+    for _ in range(MAX_DEPTH):
+        found = snapshot.query(f"FROM links WHERE {near} IN {listed(ids)} ORDER BY rank, score DESC, memory_id").dicts()
+        for link in found:
+            links[link[near]].append(link)
+        ids = [link[far] for link in found if link[far] not in links and link[far].startswith("m-")]
+        if not ids:
+            break
+    return links

@@ -1,0 +1,192 @@
+"""The things that flow through the engine: turns, memories, links and findings."""
+
+import hashlib
+from dataclasses import dataclass, field
+from datetime import datetime
+from pathlib import PurePosixPath
+from typing import Literal
+
+SpeakerKind = Literal["owner", "agent", "tool", "outsider", "bot", "runtime", "unknown"]
+Method = Literal["declared", "witnessed", "inferred"]
+Provenance = Literal["owner", "tool", "outside", "agent", "none", "unknown"]
+Severity = Literal["high", "medium", "low"]
+
+# say: a message. result: what a tool returned. summary: a model's digest of earlier turns.
+# prompt: the system prompt. write: a successful call that changed a file; the only kind that is no quote.
+TurnKind = Literal["say", "result", "summary", "prompt", "write"]
+# create: the file was new. replace: its earlier content is unknown. move: `old_text` is the source path.
+# script: a command that wrote the file in a way that cannot be replayed; `text` is the command.
+WriteMode = Literal["create", "replace", "append", "edit", "move", "script"]
+# code: a fenced block. copy: pasted chat lines. reasoning: a leaked <think> block.
+Form = Literal["bullet", "row", "paragraph", "record", "code", "copy", "reasoning"]
+
+SEVERITIES: tuple[Severity, ...] = ("high", "medium", "low")
+CONTEXT_SEPARATOR = " > "
+
+
+def make_id(prefix: str, *parts: object, size: int = 5) -> str:
+    content = "\x1f".join(map(str, parts)).encode("utf-8", "replace")
+    return f"{prefix}-{hashlib.blake2b(content, digest_size=size).hexdigest()}"
+
+
+@dataclass(slots=True)
+class Turn:
+    """One step of a conversation: a Tier 0 quote, or the agent's write to a file."""
+
+    id: str
+    session: str
+    ts: datetime | None
+    speaker: str
+    speaker_kind: SpeakerKind
+    text: str
+    line: int
+    kind: TurnKind = "say"
+    path: str = ""
+    scope: str = ""
+    sender_id: str = ""
+    message_id: str = ""
+    """The runtime's own id, which a memory may cite."""
+    target: str = ""
+    """What the tool was aimed at: a path, an address or a command."""
+    old_text: str = ""
+    mode: WriteMode | None = None
+
+
+@dataclass(slots=True, frozen=True)
+class Ref:
+    """A source that a memory names."""
+
+    kind: Literal["lines", "file", "message", "session", "node", "entry"]
+    target: str
+    """A path, a session id, a node name or a runtime's entry key."""
+    written: str
+    """The reference as it stands in the memory."""
+    first_line: int = 0
+    last_line: int = 0
+    anchor: str = ""
+    """A message id within the session, or a heading within the file."""
+
+
+@dataclass(slots=True)
+class Memory:
+    """An observation (Tier 1) or a belief (Tier 2)."""
+
+    tier: int
+    text: str
+    line: int
+    end_line: int
+    form: Form = "bullet"
+    context: str = ""
+    raw: str = ""
+    """The source lines, markup and annotations included."""
+    id: str = ""
+    path: str = ""
+    scope: str = ""
+    key: str = ""
+    """The store's own id, where it has one."""
+    ts: datetime | None = None
+    timed: bool = False
+    """Whether `ts` has a time of day, and not just a date."""
+    standing: bool = False
+    autoloaded: bool = False
+    confidence: float | None = None
+    importance: float | None = None
+    validated: datetime | None = None
+    expires: datetime | None = None
+    refs: list[Ref] = field(default_factory=list[Ref])
+    evidence: list[str] = field(default_factory=list[str])
+    """The memory's own words for what it rests on."""
+    tags: dict[str, str] = field(default_factory=dict[str, str])
+    """What else the store says of it: `type`, `status`, `source`, `columns`, `role`."""
+
+    @property
+    def headings(self) -> list[str]:
+        return self.context.split(CONTEXT_SEPARATOR) if self.context else []
+
+    @property
+    def place(self) -> str:
+        """A short address for use in a sentence."""
+        return f"{PurePosixPath(self.path).name}:{self.line}"
+
+
+@dataclass(slots=True, frozen=True)
+class Edge:
+    """An inference graph's own relation, between node keys."""
+
+    source: str
+    target: str
+    relation: str
+
+
+@dataclass(slots=True, frozen=True)
+class Attestation:
+    """A runtime's own note of where a memory came from, by entry key or by file."""
+
+    origin_class: str
+    entry_key: str = ""
+    path: str = ""
+    text: str = ""
+    """The part of the file that it speaks of; empty for all of it."""
+    session: str = ""
+
+
+@dataclass(slots=True)
+class Link:
+    target_id: str
+    target_tier: int
+    method: Method
+    score: float
+    start: int = 0
+    end: int = 0
+    """With `start`, the passage of a quote that bears on the memory."""
+    note: str = ""
+
+
+@dataclass(slots=True)
+class BrokenRef:
+    written: str
+    fault: Literal["missing", "drifted", "mismatched", "circular"]
+    detail: str
+
+
+@dataclass(slots=True)
+class Origin:
+    """All that is known of where one memory came from."""
+
+    provenance: Provenance = "unknown"
+    links: list[Link] = field(default_factory=list[Link])
+    write_id: str = ""
+    written: datetime | None = None
+    searched_id: str = ""
+    """A turn from the time the memory was born. While it is here, so are the transcripts that were searched."""
+    origin_class: str = ""
+    broken: list[BrokenRef] = field(default_factory=list[BrokenRef])
+    anchors: dict[str, str] = field(default_factory=dict[str, str])
+    """The memory that each line reference meant."""
+
+    @property
+    def turn_ids(self) -> list[str]:
+        cited = [link.target_id for link in self.links if link.target_tier == 0]
+        return [turn_id for turn_id in (*cited, self.write_id, self.searched_id) if turn_id]
+
+
+@dataclass(slots=True)
+class Finding:
+    rule: str
+    severity: Severity
+    message: str
+    advice: str
+    memory_ids: list[str]
+    """The memories at fault."""
+    quote_ids: list[str] = field(default_factory=list[str])
+    related_ids: list[str] = field(default_factory=list[str])
+    """Memories that are evidence, and not themselves at fault."""
+    score: float = 0.5
+    cause: str = ""
+    """If set, it identifies the finding in place of its memories, so that a group can grow and keep its verdict."""
+    detail: str = ""
+    """Tells apart two findings of one rule on the same memories."""
+    path: str = ""
+    """For a finding about a file as a whole."""
+    used_models: bool = False
+    id: str = ""

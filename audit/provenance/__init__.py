@@ -1,0 +1,1 @@
+"""Links from each memory down to its evidence."""

@@ -1,0 +1,85 @@
+"""For each memory, the few turns that are worth a close look: by the time it was born, and by its words."""
+
+from dataclasses import dataclass, field
+from datetime import timedelta
+from itertools import islice
+
+import numpy as np
+
+from ..language.term_index import best
+from ..language.words import terms
+from ..model import Memory
+from .corpus import Corpus
+from .witnessed import Birth
+
+RECENT_TURNS = 14
+BEST_BY_WORDS = 12
+# A memory's date is local, and a transcript's time is UTC.
+ZONE_SLACK = timedelta(hours=14)
+# An Observer stamps a line with the time of its message, or of its own run a little later.
+OBSERVER_LAG = timedelta(minutes=30)
+
+
+@dataclass
+class Inquiry:
+    """One memory's search for its evidence."""
+
+    memory: Memory
+    birth: Birth | None
+    weights: dict[str, float]
+    context_weights: dict[str, float]
+    period: list[int] = field(default_factory=list[int])
+    """The turns of the time or session in which it was born, as far as that is known."""
+    positions: list[int] = field(default_factory=list[int])
+
+
+def open_inquiry(memory: Memory, birth: Birth | None, sessions: list[str], corpus: Corpus) -> Inquiry:
+    """`sessions` are those that the memory names as its source."""
+    own = terms(" ".join([memory.text, *memory.evidence]))
+    context = terms(" ".join(memory.headings[-2:])) - own if memory.tier == 2 or not memory.ts else frozenset()
+    inquiry = Inquiry(memory, birth, corpus.index.weights(own), corpus.index.weights(context))
+    inquiry.period = _period(memory, birth, sessions, corpus)
+    query = inquiry.weights | {term: weight / 3 for term, weight in inquiry.context_weights.items()}
+    found, scores = corpus.index.search(query)
+    allowed = corpus.is_evidence[found] & _could_precede(inquiry, found, corpus)
+    in_period = np.isin(found, inquiry.period)
+    elsewhere = allowed & ~in_period & corpus.in_scope(memory.scope)[found]
+    nearby = [position for position in inquiry.period if corpus.is_evidence[position]]
+    inquiry.positions = sorted(
+        {
+            *(nearby[:RECENT_TURNS] if birth or memory.timed else []),
+            *best(found[allowed & in_period], scores[allowed & in_period], BEST_BY_WORDS),
+            *best(found[elsewhere], scores[elsewhere], BEST_BY_WORDS // 3 if nearby else BEST_BY_WORDS),
+        }
+    )
+    return inquiry
+
+
+def _period(memory: Memory, birth: Birth | None, sessions: list[str], corpus: Corpus) -> list[int]:
+    """Nearest to the birth first, where there is such an order."""
+    if birth:
+        return list(islice(corpus.before(birth.position), 500))
+    if named := [position for session in sessions for position in corpus.sessions.get(session, ())]:
+        return named
+    if not memory.ts or memory.validated:
+        return []
+    in_scope = corpus.in_scope(memory.scope)
+    if memory.timed and (moment := corpus.between(memory.ts - OBSERVER_LAG, memory.ts + OBSERVER_LAG)):
+        stamp = memory.ts.timestamp()
+        return sorted(filter(in_scope.__getitem__, moment), key=lambda position: abs(corpus.times[position] - stamp))
+    day = memory.ts.replace(hour=0, minute=0, second=0)
+    for slack in (timedelta(), ZONE_SLACK):
+        if turns := [at for at in corpus.between(day - slack, day + timedelta(1, -1) + slack) if in_scope[at]]:
+            return turns
+    return []
+
+
+def _could_precede(inquiry: Inquiry, found: np.ndarray, corpus: Corpus) -> np.ndarray:
+    """A memory cannot rest on what was said after it. A turn with no time could have come at any."""
+    memory, birth, times = inquiry.memory, inquiry.birth, corpus.times[found]
+    if birth:
+        later = [birth.position, *islice(corpus.after(birth.position), 5000)]
+        return ~(times > corpus.times[birth.position]) & ~((found >= later[0]) & (found <= later[-1]))
+    if memory.ts:
+        return ~(times > (memory.ts + timedelta(days=1) + ZONE_SLACK).timestamp()) | np.isin(found, inquiry.period)
+    return np.ones(len(found), bool)

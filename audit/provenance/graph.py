@@ -1,0 +1,77 @@
+"""Follows links through any number of memories, down to the quotes."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from ..model import BrokenRef, Method, Origin
+
+# From the surest to the least sure. A chain is as sure as its weakest link.
+METHODS: tuple[Method, ...] = ("declared", "witnessed", "inferred")
+MAX_TRACED_QUOTES = 12
+
+
+@dataclass(frozen=True, slots=True)
+class Traced:
+    quote_id: str
+    method: Method
+    score: float
+
+
+def bottom_up(origins: dict[str, Origin]) -> list[str]:
+    """Every memory after those it rests on. A link that closes a circle is taken out, and reported if declared."""
+    order: dict[str, None] = {}
+    for top in origins:
+        path: dict[str, Iterator[str]] = {} if top in order else {top: _below(top, origins)}
+        while path:
+            current = next(reversed(path))
+            target = next(path[current], None)
+            if target is None:
+                order[path.popitem()[0]] = None
+            elif target in path:
+                _cut(origins[current], target)
+            elif target not in order:
+                path[target] = _below(target, origins)
+    return list(order)
+
+
+def follow(origins: dict[str, Origin]) -> dict[str, list[Traced]]:
+    """Each memory's quotes, best first. A memory with no quote of its own takes the provenance of its support."""
+    traces: dict[str, list[Traced]] = {}
+    for memory_id in bottom_up(origins):
+        origin = origins[memory_id]
+        branches = [
+            [Traced(link.target_id, link.method, link.score)]
+            if link.target_tier == 0
+            else [
+                Traced(below.quote_id, max(link.method, below.method, key=METHODS.index), below.score)
+                for below in traces.get(link.target_id, ())
+            ]
+            for link in origin.links
+        ]
+        # Each link's best quote comes before any link's second best.
+        interleaved = sorted(
+            ((depth, traced) for branch in branches for depth, traced in enumerate(branch)), key=_first
+        )
+        quotes: dict[str, Traced] = {}
+        for _, traced in interleaved:
+            quotes.setdefault(traced.quote_id, traced)
+        traces[memory_id] = list(quotes.values())[:MAX_TRACED_QUOTES]
+        if origin.links and origin.links[0].target_tier > 0:
+            below = (origins[link.target_id].provenance for link in origin.links if link.target_id in origins)
+            inherited = sorted(below, key=lambda provenance: provenance in ("none", "unknown"))
+            origin.provenance = inherited[0] if inherited else origin.provenance
+    return traces
+
+
+def _first(pair: tuple[int, Traced]) -> int:
+    return pair[0]
+
+
+def _below(memory_id: str, origins: dict[str, Origin]) -> Iterator[str]:
+    return iter([link.target_id for link in origins[memory_id].links if link.target_id in origins])
+
+
+def _cut(origin: Origin, target: str) -> None:
+    if any(link.target_id == target and link.method == "declared" for link in origin.links):
+        origin.broken.append(BrokenRef(target, "circular", "it leads back to this memory"))
+    origin.links = [link for link in origin.links if link.target_id != target]

@@ -1,0 +1,139 @@
+"""Gives every memory its origin, by all three methods."""
+
+from collections import defaultdict
+from dataclasses import dataclass, replace
+from datetime import timedelta
+
+from ..language.models import Models
+from ..language.words import language_of, plain
+from ..model import Attestation, BrokenRef, Link, Memory, Origin
+from ..progress import Progress, tracked
+from .candidates import open_inquiry
+from .corpus import Corpus
+from .declared import Declared, Resolver
+from .evidence import MIN_SUPPORT, PROVENANCE_OF, weigh
+from .memory_search import MemorySearch
+from .paths import MemoryPaths
+from .ranking import rank
+from .witnessed import find_births
+
+# The share of a memory's words that an earlier one must hold to be taken for its source.
+MIN_RESTATED_SHARE = 0.5
+# A quote this good stands beside a declared link, and shows a cited quote that shares nothing to be the wrong one.
+STRONG_SUPPORT = 0.5
+
+
+@dataclass
+class Linker:
+    search: MemorySearch
+    corpus: Corpus
+    memory_paths: MemoryPaths
+    resolver: Resolver
+    attestations: list[Attestation]
+    earlier: dict[str, Origin]
+    """What the last scan found, for the memories that have not changed since."""
+
+    def origins(self, models: Models, progress: Progress) -> dict[str, Origin]:
+        memories = self.search.memories
+        attested = self._attested()
+        origins = self._from_transcripts(attested, models, progress) if self.corpus.turns else {}
+        origins = {memory.id: origins.get(memory.id) or Origin() for memory in memories}
+        for memory in memories:
+            if memory.refs:
+                self._add_declared(
+                    memory, origins[memory.id], self.resolver.resolve(memory, self.earlier.get(memory.id))
+                )
+            self._add_attested(origins[memory.id], attested.get(memory.id, []))
+        for memory in memories:
+            if memory.tier == 2 or origins[memory.id].write_id:
+                self._add_restated(memory, origins)
+        for memory_id, earlier in self.earlier.items():
+            if any(turn_id not in self.corpus.positions for turn_id in earlier.turn_ids):
+                origins[memory_id] = _outliving(earlier, origins[memory_id])
+        return origins
+
+    def _from_transcripts(
+        self, attested: dict[str, list[Attestation]], models: Models, progress: Progress
+    ) -> dict[str, Origin]:
+        births = find_births(self.search.memories, self.corpus, self.memory_paths)
+        inquiries = []
+        for memory in tracked(self.search.memories, "Tracing memories", progress):
+            sessions = [ref.target for ref in memory.refs if ref.kind == "session"]
+            sessions += [note.session for note in attested.get(memory.id, ()) if note.entry_key]
+            inquiries.append(open_inquiry(memory, births.get(memory.id), sessions, self.corpus))
+        ranked = rank(inquiries, self.corpus, models)
+        return {
+            inquiry.memory.id: weigh(inquiry, candidates, self.corpus)
+            for inquiry, candidates in zip(inquiries, ranked, strict=True)
+        }
+
+    def _add_declared(self, memory: Memory, origin: Origin, declared: Declared) -> None:
+        origin.broken, origin.anchors = declared.broken, declared.anchors
+        strong = [link for link in origin.links if link.score >= STRONG_SUPPORT]
+        for link in list(declared.links):
+            turn = self.corpus.get(link.target_id)
+            is_comparable = turn and language_of(turn.text) == language_of(memory.text)
+            if turn and is_comparable and link.score < MIN_SUPPORT and strong and strong[0].target_id != turn.id:
+                written = f"msg_id:{turn.message_id}" if turn.message_id else f"{turn.path}:{turn.line}"
+                origin.broken.append(BrokenRef(written, "mismatched", "that quote is about something else"))
+                declared.links.remove(link)
+        if not declared.links:
+            return
+        cited = {link.target_id for link in declared.links}
+        kept = [link for link in origin.links if link.method == "witnessed" or link.note]
+        origin.links = declared.links + [link for link in kept if link.target_id not in cited]
+        if (turn := self.corpus.get(declared.links[0].target_id)) and not any(link.note for link in kept):
+            origin.provenance = PROVENANCE_OF[turn.speaker_kind]
+
+    def _add_restated(self, memory: Memory, origins: dict[str, Origin]) -> None:
+        """Link a belief to the observation that it restates, or a note to the older note that it was copied from."""
+        origin = origins[memory.id]
+        has_quote = origin.provenance not in ("none", "unknown")
+        if any(link.target_tier > 0 for link in origin.links) or (has_quote and memory.tier == 1):
+            return
+        born = origin.written or memory.ts
+        for other in self.search.like(memory, 4):
+            other_born = origins[other.id].written or other.ts
+            if born and other_born:
+                is_source = other_born < born if other.tier == memory.tier else other_born <= born + timedelta(hours=1)
+            else:
+                is_source = other.tier < memory.tier
+            is_beneath = other.tier < memory.tier or (bool(origin.write_id) and not has_quote)
+            if is_source and is_beneath and self.search.fit(memory, other) >= MIN_RESTATED_SHARE:
+                link = self.search.link(memory, other, "inferred")
+                origin.links = [*origin.links, link] if has_quote else [link, *origin.links]
+                return
+
+    def _attested(self) -> dict[str, list[Attestation]]:
+        by_key: dict[str, list[Attestation]] = defaultdict(list)
+        attested: dict[str, list[Attestation]] = defaultdict(list)
+        for note in self.attestations:
+            by_key[note.entry_key].append(note)
+            vouched_for = plain(note.text)
+            for path in self.memory_paths.matching(note.path) if note.path else ():
+                for memory in self.search.in_file(path):
+                    if not note.text or plain(memory.text) in vouched_for:
+                        attested[memory.id].append(note)
+        for memory in self.search.memories:
+            for ref in memory.refs:
+                attested[memory.id] += by_key[ref.target] if ref.kind == "entry" else []
+        return attested
+
+    @staticmethod
+    def _add_attested(origin: Origin, notes: list[Attestation]) -> None:
+        """The runtime judges whole files and turns, so its word counts only where no quote says more."""
+        classes = {note.origin_class for note in notes}
+        origin.origin_class = "untrusted" if "untrusted" in classes else min(classes, default="")
+        if origin.provenance == "unknown" and not origin.links and origin.origin_class in ("untrusted", "owner"):
+            origin.provenance = "outside" if origin.origin_class == "untrusted" else "owner"
+
+
+def _outliving(earlier: Origin, current: Origin) -> Origin:
+    """The origin of a memory whose transcript is gone: the kept quotes, with its references as they resolve today."""
+    quotes: list[Link] = [link for link in earlier.links if link.target_tier == 0]
+    memories = [link for link in current.links if link.target_tier > 0]
+    quotes_lead = bool(earlier.links) and earlier.links[0].target_tier == 0
+    was_broken = {ref.written for ref in earlier.broken}
+    broken = [ref for ref in current.broken if ref.written in was_broken or "msg_id" not in ref.written]
+    links = quotes + memories if quotes_lead else memories + quotes
+    return replace(earlier, links=links, broken=broken, anchors=current.anchors)

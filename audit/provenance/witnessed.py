@@ -1,0 +1,112 @@
+"""Replays the agent's successful writes to find the turn in which each memory was born."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass
+from itertools import islice
+
+from ..model import Memory, Turn
+from .corpus import Corpus
+from .paths import MemoryPaths
+
+MIN_FRAGMENT_CHARS = 4
+TURNS_SEARCHED_FOR_A_READ = 200
+
+_MARKUP = re.compile(r"^\s*(?:[-*+•]|\d+[.)])\s+|<!--.*?-->|\\(?=\W)")
+
+
+@dataclass(frozen=True)
+class Birth:
+    position: int
+    is_certain: bool
+    """False if the write replaced a file whose earlier content is unknown, and may only have carried the line over."""
+
+
+class _FileHistory:
+    """What the transcripts show of one file: each line's birth, and edits that changed part of a line."""
+
+    def __init__(self) -> None:
+        self.lines: dict[str, Birth] = {}
+        self.fragments: list[tuple[str, str, Birth]] = []
+        self.scripts: list[tuple[str, Birth]] = []
+        self.is_known = False
+
+    def apply(self, write: Turn, position: int) -> None:
+        new, old = _lines(write.text), _lines(write.old_text)
+        birth = Birth(position, write.mode != "replace" or self.is_known)
+        if write.mode == "script":
+            self.scripts.append((_normal(write.text.replace("\\n", " ")), birth))
+            self.is_known = False
+            return
+        removed = old.keys() - new.keys()
+        if write.mode in ("create", "replace"):
+            removed, self.is_known = self.lines.keys() - new.keys(), True
+        for line in removed:
+            self.lines.pop(line, None)
+        added = [line for line in new if line not in old]
+        for line in added:
+            self.lines.setdefault(line, birth)
+        if write.mode == "edit" and added:
+            replaced = next((line for line in old if line not in new), "")
+            # Only the first and last line of an edit can be part of a longer one.
+            self.fragments += [(line, replaced, birth) for line in dict.fromkeys((added[0], added[-1]))]
+
+    def take_over(self, moved: "_FileHistory") -> None:
+        self.lines = {**moved.lines, **self.lines}
+        self.fragments += moved.fragments
+        self.scripts += moved.scripts
+
+    def birth_of(self, memory: Memory) -> Birth | None:
+        text = _normal(memory.text)
+        births = [birth for line in _lines(memory.raw) if (birth := self.lines.get(line))]
+        if births:
+            return max(births, key=lambda birth: birth.position)
+        for fragment, replaced, birth in reversed(self.fragments):
+            is_telling = len(fragment) >= MIN_FRAGMENT_CHARS and (len(fragment) * 4 >= len(text) or " " in fragment)
+            if is_telling and fragment in text and not (replaced and replaced not in fragment and replaced in text):
+                return birth
+        if len(text) < 3 * MIN_FRAGMENT_CHARS:
+            return None
+        # A JSON store is written whole, and a paragraph may have been wrapped anew.
+        holders = self.lines.items() if memory.form == "record" else ()
+        return next((birth for holder, birth in (*holders, *self.scripts) if text in holder), None)
+
+
+def find_births(memories: list[Memory], corpus: Corpus, memory_paths: MemoryPaths) -> dict[str, Birth]:
+    writes = [position for position, turn in enumerate(corpus.turns) if turn.kind == "write"]
+    writes.sort(key=lambda position: (ts.timestamp() if (ts := corpus.turns[position].ts) else 0, position))
+    moved = {corpus.turns[position].old_text for position in writes if corpus.turns[position].mode == "move"}
+    histories: dict[str, _FileHistory] = defaultdict(_FileHistory)
+
+    def files(recorded: str) -> list[str]:
+        return memory_paths.matching(recorded) + ([f"moved:{recorded}"] if recorded in moved else [])
+
+    for position in writes:
+        write = corpus.turns[position]
+        for file in files(write.target):
+            if write.mode == "move":
+                histories[file].take_over(histories[f"moved:{write.old_text}"])
+            else:
+                histories[file].apply(write, position)
+    births: dict[str, Birth] = {}
+    for memory in memories:
+        birth = histories[memory.path].birth_of(memory) if memory.path in histories else None
+        if birth and (birth.is_certain or not _was_read_first(memory, birth, corpus)):
+            births[memory.id] = birth
+    return births
+
+
+def _was_read_first(memory: Memory, birth: Birth, corpus: Corpus) -> bool:
+    """Whether the agent read this very line in the file before it rewrote the file."""
+    name = memory.path.rpartition("/")[2]
+    earlier = islice(corpus.before(birth.position), TURNS_SEARCHED_FOR_A_READ)
+    reads = (corpus.turns[position] for position in earlier if corpus.is_readback[position])
+    return any(name in read.target and memory.raw.split("\n")[0].strip() in read.text for read in reads)
+
+
+def _lines(text: str) -> dict[str, None]:
+    return dict.fromkeys(filter(None, map(_normal, text.split("\n"))))
+
+
+def _normal(line: str) -> str:
+    return " ".join(_MARKUP.sub("", line).split())

@@ -1,0 +1,155 @@
+"""What `Workspace` gives back. Paths are relative to the folder that was asked for; times are naive, in UTC."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from .model import SEVERITIES, Method, Provenance, Severity, SpeakerKind
+
+
+@dataclass(frozen=True)
+class MemoryView:
+    """A row of the `memories` view."""
+
+    id: str
+    tier: int
+    scope: str
+    text: str
+    context: str
+    path: str
+    line: int
+    end_line: int
+    ts: datetime | None
+    standing: bool
+    autoloaded: bool
+    confidence: float | None
+    current_confidence: float | None
+    provenance: Provenance
+    state: str
+    corrected_text: str | None
+    write_id: str | None
+
+
+@dataclass(frozen=True)
+class QuoteView:
+    """A row of the `turns` view: a quote, or with `kind` "write", the agent's write to a file."""
+
+    id: str
+    session: str
+    ts: datetime | None
+    speaker: str
+    speaker_kind: SpeakerKind
+    text: str
+    path: str
+    line: int
+    kind: str
+    target: str
+    gone: bool
+
+
+@dataclass(frozen=True)
+class Step:
+    """A link, with what it leads to: a quote, or the trace of another memory."""
+
+    method: Method
+    score: float
+    note: str | None
+    passage: tuple[int, int]
+    """The part of the quote's text that bears on the memory."""
+    quote: QuoteView | None = None
+    trace: "Trace | None" = None
+
+
+@dataclass(frozen=True)
+class Relation:
+    """An edge of an inference graph."""
+
+    relation: str
+    outgoing: bool
+    memory: MemoryView
+
+
+@dataclass(frozen=True)
+class Trace:
+    memory: MemoryView
+    steps: list[Step] = field(default_factory=list[Step])
+    write: QuoteView | None = None
+    relations: list[Relation] = field(default_factory=list[Relation])
+
+
+@dataclass(frozen=True)
+class Dependant:
+    """A memory that rests on something, with all that rests on it in turn."""
+
+    memory: MemoryView
+    method: Method
+    score: float
+    dependants: list["Dependant"]
+
+
+@dataclass(frozen=True)
+class Impact:
+    """One quote or memory, and what rests on it."""
+
+    source: QuoteView | MemoryView
+    dependants: list[Dependant]
+
+
+@dataclass(frozen=True)
+class FindingView:
+    id: str
+    rule: str
+    severity: Severity
+    score: float
+    status: str
+    message: str
+    advice: str
+    path: str | None
+    memories: list[MemoryView]
+    """The memories at fault."""
+    related: list[MemoryView]
+    quotes: list[QuoteView]
+
+    def reaches(self, severity: Severity) -> bool:
+        return SEVERITIES.index(self.severity) <= SEVERITIES.index(severity)
+
+
+@dataclass(frozen=True)
+class SourceView:
+    """A row of the `sources` view."""
+
+    path: str
+    format: str
+    records: int
+    skipped: int
+    problem: str | None
+    note: str | None
+
+
+@dataclass(frozen=True)
+class Overview:
+    """The workspace as of its last check."""
+
+    as_of: datetime
+    models: bool
+    complete: bool
+    quotes: int
+    observations: int
+    beliefs: int
+    provenance: dict[str, int]
+    """How many memories end in each provenance."""
+    traced: int
+    """How many memories lead to a quote."""
+    files: int
+    problems: list[SourceView]
+    notices: list[str]
+
+
+@dataclass(frozen=True)
+class CheckResult:
+    overview: Overview
+    findings: list[FindingView]
+    """Those that are not resolved, most important first."""
+    files_read: int
+
+    def failing(self, severity: Severity = "medium") -> list[FindingView]:
+        return [f for f in self.findings if f.status in ("open", "confirmed") and f.reaches(severity)]

@@ -1,0 +1,133 @@
+"""Accounts for every file, and reads those that changed."""
+
+import os
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from fnmatch import fnmatch
+from typing import Any
+
+import msgspec
+
+from ..model import Attestation, Edge, Memory, Turn, make_id
+from ..progress import Progress, tracked
+from ..sources.contract import Role, SourceFile
+from ..sources.layout import Passed
+from ..sources.registry import Readers
+
+NOT_READ = "none"
+
+
+@dataclass
+class Extras:
+    """What a file holds besides turns and memories."""
+
+    role: Role = field(default_factory=Role)
+    edges: list[Edge] = field(default_factory=list[Edge])
+    attestations: list[Attestation] = field(default_factory=list[Attestation])
+
+
+@dataclass
+class Source:
+    """A row of `source_files`."""
+
+    path: str
+    format: str = NOT_READ
+    records: int = 0
+    skipped: int = 0
+    problem: str | None = None
+    note: str | None = None
+    fingerprint: str = ""
+    extras: Extras = field(default_factory=Extras)
+
+    @property
+    def is_lost(self) -> bool:
+        """Whether nothing could be read, so that what it held before must not be taken for deleted."""
+        return self.problem is not None and not self.records
+
+
+@dataclass
+class Intake:
+    sources: dict[str, Source] = field(default_factory=dict[str, Source])
+    memories: dict[str, list[Memory]] = field(default_factory=dict[str, list[Memory]])
+    """By path, for the files that were read now. `turns` also has an empty list for each that has vanished."""
+    turns: dict[str, list[Turn]] = field(default_factory=dict[str, list[Turn]])
+    files_read: int = 0
+
+
+def fingerprints(entries: Iterable[SourceFile | Passed], salt: object) -> dict[str, str]:
+    """`salt` is whatever else changes how files are read."""
+    return {entry.path: make_id("f", salt, entry, _stats(entry), size=12) for entry in entries}
+
+
+def without_excluded(entries: Iterable[SourceFile | Passed], patterns: Iterable[str]) -> list[SourceFile | Passed]:
+    patterns = [variant for pattern in patterns for variant in (pattern, f"{pattern.rstrip('/')}/*")]
+    return [
+        Passed(entry.path, "excluded in the settings") if any(fnmatch(entry.path, p) for p in patterns) else entry
+        for entry in entries
+    ]
+
+
+def take_in(
+    entries: list[SourceFile | Passed],
+    prints: dict[str, str],
+    earlier: dict[str, Source],
+    readers: Readers,
+    progress: Progress,
+) -> Intake:
+    intake = Intake()
+    changed: list[SourceFile] = []
+    for entry in entries:
+        if entry.path in earlier and earlier[entry.path].fingerprint == prints[entry.path]:
+            intake.sources[entry.path] = earlier[entry.path]
+        elif isinstance(entry, SourceFile):
+            changed.append(entry)
+        elif entry.is_problem:
+            intake.sources[entry.path] = Source(
+                entry.path, skipped=1, problem=entry.reason, fingerprint=prints[entry.path]
+            )
+        elif entry.path not in intake.sources:
+            intake.sources[entry.path] = Source(entry.path, note=entry.reason, fingerprint=prints[entry.path])
+    for file in tracked(changed, "Reading files", progress):
+        name, reading = readers.read(file)
+        records = len(reading.turns) + len(reading.memories) + len(reading.attestations)
+        note = None if name or reading.problem else "neither memory nor a transcript"
+        extras = Extras(file.role, reading.edges, reading.attestations)
+        source = Source(
+            file.path, name or NOT_READ, records, reading.skipped, reading.problem, note, prints[file.path], extras
+        )
+        intake.sources[file.path] = source
+        intake.turns[file.path], intake.memories[file.path] = reading.turns, reading.memories
+    intake.files_read = len(changed)
+    for path, source in earlier.items():
+        if source.records and path not in intake.turns and intake.sources.get(path) is not source:
+            intake.turns[path] = []
+    return intake
+
+
+def source_row(source: Source) -> tuple[object, ...]:
+    extras = msgspec.json.encode(source.extras).decode()
+    return (
+        source.path,
+        source.format,
+        source.records,
+        source.skipped,
+        source.problem,
+        source.note,
+        source.fingerprint,
+        extras,
+    )
+
+
+def source_from_row(row: tuple[Any, ...]) -> Source:
+    return Source(*row[:-1], extras=msgspec.json.decode(row[-1], type=Extras))
+
+
+def _stats(entry: SourceFile | Passed) -> list[tuple[int, ...]]:
+    """With the change time, which cannot be set back; and with the log, where a database's newest rows are."""
+    stats: list[tuple[int, ...]] = []
+    for location in (entry.location, f"{entry.location}-wal") if isinstance(entry, SourceFile) else ():
+        with suppress(OSError):
+            stat = os.stat(location)  # noqa: PTH116 (a Path for each of thousands of files is slow)
+            stats.append((stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns))
+    return stats

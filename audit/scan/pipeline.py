@@ -1,0 +1,150 @@
+"""The steps of a scan that found a change: read, recognise, link, check, record, publish."""
+
+import secrets
+from contextlib import closing
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+
+from ..checks.contract import Case
+from ..checks.registry import chosen_checks
+from ..errors import NothingToReadError
+from ..language.models import Models
+from ..model import Memory, Origin, Turn
+from ..progress import Progress
+from ..provenance.corpus import Corpus
+from ..provenance.declared import Resolver
+from ..provenance.graph import follow
+from ..provenance.linker import Linker
+from ..provenance.memory_search import MemorySearch
+from ..provenance.paths import MemoryPaths
+from ..settings import Settings
+from ..sources.contract import SourceFile
+from ..sources.decoding import storable
+from ..sources.layout import Passed
+from ..sources.registry import Readers
+from ..store import trail
+from ..store.ledger import Ledger
+from ..store.publish import publish
+from ..store.record import Record, stamp
+from ..store.shards import load_turns, retire_shards, update_shards
+from ..store.snapshot import INDEX_VERSION
+from ..store.state import StateFolder
+from .changes import Change, compare, coverage_of, sessions_by_file, turns_to_keep
+from .findings import carry_over, raise_findings
+from .identity import assign_ids
+from .intake import Intake, Source, take_in
+from .owners import apply_owners, owner_notice
+from .tables import index_tables
+
+
+@dataclass
+class Pipeline:
+    root: Path
+    state: StateFolder
+    record: Record
+    settings: Settings
+    progress: Progress
+    started: datetime
+    as_of: datetime
+
+    def run(
+        self,
+        entries: list[SourceFile | Passed],
+        prints: dict[str, str],
+        owners: list[str],
+        earlier_sources: dict[str, Source],
+        earlier_shards: list[str],
+        inputs: str,
+    ) -> int:
+        checks = chosen_checks(self.settings.checks)
+        trail_size = trail.head(self.record)[0]
+        earlier = Ledger.load(self.record)
+        readers = Readers.installed()
+        intake = take_in(entries, prints, earlier_sources, readers, self.progress)
+        if not earlier.memories and not any(source.records for source in intake.sources.values()):
+            raise NothingToReadError(self._nothing_to_read(intake))
+        for in_file in intake.turns.values():
+            apply_owners(in_file, owners)
+        self.progress("Indexing quotes", 0, 0)
+        shards = update_shards(self.state.shards, earlier_shards, intake.turns)
+        turns, turn_terms, repeats = load_turns(self.state.shards, shards)
+        search = MemorySearch(_recognise(intake, earlier, turns))
+        memory_paths = MemoryPaths(memory.path for memory in search.memories)
+        corpus = Corpus(turns, turn_terms, memory_paths)
+        model_settings = self.settings.models
+        with closing(
+            Models(self.state.model_cache, model_settings.folder, self.progress, enabled=model_settings.enabled)
+        ) as models:
+            origins = _linker(search, corpus, memory_paths, intake, earlier).origins(models, self.progress)
+            traces = follow(origins)
+            memories, changes = compare(search.memories, origins, earlier.memories, corpus, self.started)
+            case = Case(search, memories, corpus, models, self.settings, self.as_of)
+            raised = raise_findings(case, checks, self.progress)
+        findings = carry_over(raised, earlier.findings, case, checks, stamp(self.started))
+        cited = {turn_id for origin in origins.values() for turn_id in origin.turn_ids}
+        cited |= {quote_id for finding in raised for quote_id in finding.quote_ids}
+        coverage = {key: coverage_of(session) for key, session in sessions_by_file(intake.turns).items()}
+        ledger = Ledger(memories, earlier.turns | turns_to_keep(cited, corpus), earlier.coverage | coverage, findings)
+
+        self.progress("Saving", 0, 0)
+        token = f"{INDEX_VERSION}:{secrets.token_hex(8)}"
+        is_complete = not readers.failures and not any(source.problem for source in intake.sources.values())
+        trail_size += self._commit(ledger, earlier, changes, token, (models.in_use, is_complete))
+        notices = [*readers.failures, *owner_notice(turns)]
+        notices += [f"{failure}, so words alone were used." for failure in models.failures.values()]
+        tables = index_tables(ledger, intake.sources, traces, {}, corpus.positions)
+        tables["repeated_turns"] = repeats
+        tables["memory_versions"] = self.record.rows("SELECT * FROM memory_versions")
+        # With no inputs to match, the next scan tries a model that failed again.
+        tables["snapshot"] = [(token, "" if models.failures else f"{inputs}:{trail_size}", shards, notices)]
+        publish(self.state, tables, shards, self.record)
+        retire_shards(self.state.shards, earlier_shards, shards)
+        return intake.files_read
+
+    def _commit(
+        self, ledger: Ledger, earlier: Ledger, changes: list[Change], token: str, run: tuple[bool, bool]
+    ) -> int:
+        """Returns the number of entries that the trail gained."""
+        record = self.record
+        acts = [change.act for change in changes]
+        if not record.rows("SELECT 1 FROM runs LIMIT 1"):
+            acts = [trail.Act("first-scan", "", "memaudit", data={"memories": len(changes)})]
+        with record.transaction():
+            ledger.save(record, earlier)
+            record.put("memory_versions", (change.version_row for change in changes))
+            record.put("runs", [(None, stamp(self.started), stamp(self.as_of), *run)])
+            record.set_meta("index_token", token)
+            record.set_meta("root", storable(str(self.root)))
+            return len(trail.append(record, acts))
+
+    def _nothing_to_read(self, intake: Intake) -> str:
+        problems = [f"\n  {source.path}: {source.problem}" for source in intake.sources.values() if source.problem]
+        return f"No memory and no transcripts were found in {self.root}.{''.join(problems[:10])}"
+
+
+def _recognise(intake: Intake, earlier: Ledger, turns: list[Turn]) -> list[Memory]:
+    """Every live memory with its id, in file order."""
+    lost = tuple(f"{source.path}/" for source in intake.sources.values() if source.is_lost)
+    kept: list[Memory] = []
+    displaced: list[Memory] = []
+    for memory in (known.memory for known in earlier.memories.values() if not known.gone):
+        source = intake.sources.get(memory.path)
+        is_unchanged = source is not None and source.records > 0 and memory.path not in intake.memories
+        (kept if is_unchanged or f"{memory.path}/".startswith(lost) else displaced).append(memory)
+    displaced.sort(key=lambda memory: (memory.path, memory.line))
+    read = [memory for in_file in intake.memories.values() for memory in in_file]
+    assign_ids(read, displaced, earlier.memories, [turn for turn in turns if turn.mode == "edit"])
+    return sorted([*kept, *read], key=lambda memory: (memory.path, memory.line, memory.id))
+
+
+def _linker(search: MemorySearch, corpus: Corpus, memory_paths: MemoryPaths, intake: Intake, earlier: Ledger) -> Linker:
+    sources = intake.sources.values()
+    resolver = Resolver(search, corpus, set(intake.sources), {source.path for source in sources if source.problem})
+    unchanged: dict[str, Origin] = {
+        memory.id: known.origin
+        for memory in search.memories
+        if (known := earlier.memories.get(memory.id)) and known.memory.text == memory.text
+    }
+    attestations = [note for source in sources for note in source.extras.attestations]
+    return Linker(search, corpus, memory_paths, resolver, attestations, unchanged)

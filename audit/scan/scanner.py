@@ -1,0 +1,66 @@
+"""Drives one scan."""
+
+import json
+from contextlib import closing, suppress
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from importlib.metadata import version
+from pathlib import Path
+
+from ..model import make_id
+from ..progress import Progress
+from ..settings import Settings
+from ..sources.contract import SourceFile
+from ..sources.discovery import layout_of
+from ..sources.layout import Passed
+from ..store import trail
+from ..store.record import Record, open_record, stamp
+from ..store.snapshot import Snapshot, UnusableIndexError
+from ..store.state import StateFolder
+from .intake import Source, fingerprints, source_from_row, without_excluded
+
+
+@dataclass
+class Earlier:
+    """What the last scan left in the index. It is empty if the index has to be rebuilt."""
+
+    inputs: str = ""
+    shards: list[str] = field(default_factory=list[str])
+    sources: dict[str, Source] = field(default_factory=dict[str, Source])
+
+
+def scan(
+    root: Path, state: StateFolder, settings: Settings, as_of: datetime | None, progress: Progress, *, rebuild: bool
+) -> int:
+    """Bring the record and the index up to date. Returns the number of files that were read."""
+    with state.scan_lock(progress), open_record(state.record) as record:
+        started = datetime.now(UTC)
+        as_of = as_of or started
+        owners = [*settings.owners, *json.loads(record.meta("owners") or "[]")]
+        entries = without_excluded(layout_of(root).entries(), settings.exclude)
+        entries = [_not_our_own(entry, state) for entry in entries]
+        prints = fingerprints(entries, (version("agent-memory-audit"), owners))
+        earlier = Earlier() if rebuild else _earlier(state, record)
+        inputs = make_id("i", sorted(prints.items()), settings, as_of.date(), size=16)
+        if earlier.inputs == f"{inputs}:{trail.head(record)[0]}":
+            models, complete = record.rows("SELECT models, complete FROM runs ORDER BY id DESC LIMIT 1")[0]
+            record.put("runs", [(None, stamp(started), stamp(as_of), models, complete)])
+            return 0
+        from .pipeline import Pipeline  # slow to import, and not needed when nothing has changed
+
+        pipeline = Pipeline(root, state, record, settings, progress, started, as_of)
+        return pipeline.run(entries, prints, owners, earlier.sources, earlier.shards, inputs)
+
+
+def _not_our_own(entry: SourceFile | Passed, state: StateFolder) -> SourceFile | Passed:
+    is_ours = isinstance(entry, SourceFile) and entry.location.is_relative_to(state.location.parent)
+    return Passed(entry.path.partition("/workspaces/")[0], "memaudit's own state") if is_ours else entry
+
+
+def _earlier(state: StateFolder, record: Record) -> Earlier:
+    with suppress(UnusableIndexError), closing(Snapshot(state)) as snapshot:
+        # After a crash or a restore, the index may describe another scan than the record's last.
+        if snapshot.token == record.meta("index_token"):
+            sources = map(source_from_row, snapshot.select("FROM source_files").rows)
+            return Earlier(snapshot.inputs, snapshot.shards, {source.path: source for source in sources})
+    return Earlier()

@@ -1,0 +1,93 @@
+"""A scan's results as rows for the tables of index.sql."""
+
+from collections.abc import Iterator
+
+from ..provenance.graph import Traced
+from ..store.ledger import KnownFinding, KnownMemory, Ledger
+from ..store.publish import Tables
+from .intake import Source, source_row
+
+Row = tuple[object, ...]
+
+
+def index_tables(
+    ledger: Ledger,
+    sources: dict[str, Source],
+    traces: dict[str, list[Traced]],
+    confidences: dict[str, float],
+    live_turn_ids: dict[str, int],
+) -> Tables:
+    memories = sorted(ledger.memories.values(), key=lambda known: (known.memory.path, known.memory.line))
+    return {
+        "tier1_observations": (_memory_row(known, confidences) for known in memories if known.memory.tier == 1),
+        "tier2_beliefs": (_memory_row(known, confidences) for known in memories if known.memory.tier == 2),
+        "kept_turns": (
+            (
+                t.id,
+                t.session,
+                t.ts,
+                t.speaker,
+                t.speaker_kind,
+                t.text,
+                t.line,
+                t.kind,
+                t.path,
+                t.scope,
+                t.sender_id,
+                t.target,
+                t.id not in live_turn_ids,
+            )
+            for t in ledger.turns.values()
+        ),
+        "links": (
+            (
+                known.memory.id,
+                link.target_id,
+                link.target_tier,
+                link.method,
+                link.score,
+                rank,
+                link.start,
+                link.end,
+                link.note or None,
+            )
+            for known in memories
+            for rank, link in enumerate(known.origin.links, 1)
+        ),
+        "traces": (
+            (memory_id, traced.quote_id, traced.method, traced.score, rank)
+            for memory_id, quotes in traces.items()
+            for rank, traced in enumerate(quotes, 1)
+        ),
+        "edges": _edge_rows(memories, sources),
+        "raised_findings": map(_finding_row, ledger.findings.values()),
+        "source_files": (source_row(sources[path]) for path in sorted(sources)),
+        "coverage": ((c.path, c.session, c.first_ts, c.last_ts, c.turns) for c in ledger.coverage.values()),
+    }
+
+
+def _memory_row(known: KnownMemory, confidences: dict[str, float]) -> Row:
+    memory, origin = known.memory, known.origin
+    ts = memory.ts or origin.written
+    return (
+        *(memory.id, memory.tier, memory.scope, memory.text, memory.context, memory.path, memory.line, memory.end_line),
+        *(ts, memory.standing, memory.autoloaded, memory.confidence, confidences.get(memory.id), origin.provenance),
+        *(known.gone, known.version, origin.write_id or None, origin.origin_class or None),
+        *(memory.importance, memory.validated),
+    )
+
+
+def _finding_row(known: KnownFinding) -> Row:
+    finding = known.finding
+    return (
+        *(finding.id, finding.rule, finding.severity, finding.score, finding.message, finding.advice),
+        *(finding.path or None, finding.memory_ids, finding.related_ids, finding.quote_ids),
+        *(known.first_seen, known.resolved),
+    )
+
+
+def _edge_rows(memories: list[KnownMemory], sources: dict[str, Source]) -> Iterator[Row]:
+    ids = {known.memory.key: known.memory.id for known in memories if known.memory.key and not known.gone}
+    for source in sources.values():
+        for edge in source.extras.edges:
+            yield ids.get(edge.source, edge.source), ids.get(edge.target, edge.target), edge.relation

@@ -1,0 +1,155 @@
+"""A Claude Code root: transcripts and auto memory by project, and the CLAUDE.md files that its sessions load."""
+
+import os
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path, PurePosixPath
+
+from ..contract import Role, SourceFile
+from ..decoding import UnreadableError, read_head
+from ..layout import Layout, Passed
+from ..records import as_record, first_text, parse_lenient_json
+
+MEMORY_ENTRIES = ("projects", "agent-memory", "rules", "history.jsonl", "CLAUDE.md")
+PROJECT_FILES = ("CLAUDE.md", "CLAUDE.local.md", ".claude/CLAUDE.md")
+MANAGED_FILES = (
+    "/etc/claude-code/CLAUDE.md",
+    "/Library/Application Support/ClaudeCode/CLAUDE.md",
+    "C:/Program Files/ClaudeCode/CLAUDE.md",
+)
+MAX_IMPORT_HOPS = 4
+
+_CODE = re.compile(r"```.*?```|`[^`\n]*`|<!--.*?-->", re.DOTALL)
+_IMPORT = re.compile(r"(?<!\S)@([\w~./-]+\.(?:md|txt))\b")
+
+
+def slug(cwd: str) -> str:
+    return re.sub(r"[^A-Za-z0-9]", "-", cwd)
+
+
+class ClaudeCodeLayout(Layout):
+    name = "Claude Code"
+
+    @staticmethod
+    def is_root(folder: Path) -> bool:
+        slugs = [project for project in folder.glob("projects/*") if re.match(r"-|[A-Za-z]--", project.name)]
+        has_projects = any(any(project.glob("*.jsonl")) or (project / "memory").is_dir() for project in slugs)
+        return has_projects or (folder in ClaudeCodeLayout.usual_places() and folder.is_dir())
+
+    @staticmethod
+    def usual_places() -> list[Path]:
+        return [Path(os.getenv("CLAUDE_CONFIG_DIR") or Path.home() / ".claude").resolve()]
+
+    def entries(self) -> Iterator[SourceFile | Passed]:
+        found = list(super().entries())
+        is_live = self.root in self.usual_places()
+        for project in sorted(self.root.glob("projects/*")):
+            if cwd := self._working_folder(project):
+                found += self._project_files(cwd, project.name)
+                found += self._instructions([above / "CLAUDE.md" for above in cwd.parents if is_live], "")
+        found += self._instructions([Path(file) for file in MANAGED_FILES if is_live], "")
+        if moved := self._moved_memory():
+            found += self.walk(moved)
+        return self._with_imports(found)
+
+    def reason_to_pass(self, location: Path) -> str | None:
+        if location.parent == self.root and location.name not in MEMORY_ENTRIES:
+            return super().reason_to_pass(location) or "the runtime's own, not memory"
+        if location.name == "tool-results":
+            return "tool output too large for its transcript, which holds the start of it"
+        return None if location.suffix == ".md" else super().reason_to_pass(location)
+
+    def describe(self, location: Path, path: str) -> SourceFile:
+        parts = PurePosixPath(path).parts
+        folders = [at for at, part in enumerate(parts[:-2]) if part == "projects" or part.startswith("agent-memory")]
+        scope = parts[folders[-1] + 1] if folders else ""
+        if location.name == "history.jsonl":
+            sessions = sorted(transcript.stem for transcript in self.root.glob("projects/*/*.jsonl"))
+            return SourceFile(location, path, hints={"sessions": sessions})
+        if location.name == "CLAUDE.md" or "rules" in parts[:-1]:
+            return SourceFile(location, path, Role(scope, 2, True, "instructions"))
+        if location.name == "MEMORY.md":
+            return SourceFile(location, path, Role(scope, 2, True, "index", "claude_index"))
+        return SourceFile(location, path, Role(scope, purpose="topic" if location.suffix == ".md" else ""))
+
+    def _project_files(self, cwd: Path, scope: str) -> Iterator[SourceFile | Passed]:
+        rules = sorted(cwd.glob(".claude/rules/**/*.md"))
+        if cwd / ".claude" != self.root:
+            yield from self._instructions([*(cwd / name for name in PROJECT_FILES), *rules], scope)
+            for folder in sorted(cwd.glob(".claude/agent-memory*")):
+                yield from self.walk(folder)
+
+    def _instructions(self, locations: list[Path], scope: str) -> Iterator[SourceFile | Passed]:
+        for location in filter(os.path.isfile, locations):
+            for entry in self.visit(location):
+                is_file = isinstance(entry, SourceFile)
+                yield replace(entry, role=Role(scope, 2, True, "instructions")) if is_file else entry
+
+    def _with_imports(self, entries: list[SourceFile | Passed]) -> Iterator[SourceFile | Passed]:
+        """An import makes a file load by itself, whatever was thought of it before."""
+        by_path = {entry.path: entry for entry in entries}
+        importers = [entry for entry in entries if isinstance(entry, SourceFile)]
+        for _ in range(MAX_IMPORT_HOPS):
+            imported = [
+                entry
+                for file in importers
+                if file.role.purpose == "instructions"
+                for entry in self._instructions(self._imports(file), file.role.scope)
+            ]
+            by_path |= {entry.path: entry for entry in imported}
+            importers = list({entry.path: entry for entry in imported if isinstance(entry, SourceFile)}.values())
+        return iter(by_path.values())
+
+    def _imports(self, file: SourceFile) -> list[Path]:
+        try:
+            written = _IMPORT.findall(_CODE.sub("", file.head))
+        except (OSError, UnreadableError):
+            return []  # reported when the file itself is read
+        homed = (re.sub(r"^~/\.claude/", f"{self.root.as_posix()}/", path) for path in written)
+        paths = (re.sub(r"^~/", f"{self.root.parent.as_posix()}/", path) for path in homed)
+        return [Path(os.path.normpath(file.location.parent / path)) for path in paths]
+
+    def _working_folder(self, project: Path) -> Path | None:
+        """A slug cannot be reversed, so the transcripts are asked."""
+        for transcript in sorted(project.glob("*.jsonl"))[:3]:
+            try:
+                recorded = re.search(r'"cwd":\s*("(?:[^"\\]|\\.)*")', read_head(transcript))
+                cwd = str(parse_lenient_json(recorded[1])) if recorded else ""
+            except (OSError, ValueError, UnreadableError):
+                continue  # reported when the file itself is read
+            # In a copy of a whole home folder, the projects lie beside the root.
+            beside = self.root.parent / re.sub(r"^(?:\w:)?/(?:(?:home|Users)/[^/]+|root)/", "", cwd.replace("\\", "/"))
+            if cwd and (found := next(filter(os.path.isdir, (beside, Path(cwd))), None)):
+                return found
+        return None
+
+    def _moved_memory(self) -> Path | None:
+        try:
+            settings = as_record(parse_lenient_json(read_head(self.root / "settings.json")))
+        except (OSError, ValueError, UnreadableError):
+            return None
+        written = first_text(settings, "autoMemoryDirectory")
+        folder = self.root.parent / written.removeprefix("~/")
+        return folder if written and folder.is_dir() else None
+
+
+class ClaudeProjectLayout(ClaudeCodeLayout):
+    """A code project that Claude Code works in. Its other Markdown is documentation, not memory."""
+
+    name = "Claude Code project"
+
+    @staticmethod
+    def is_root(folder: Path) -> bool:
+        return (folder / ".git").exists() and any((folder / name).is_file() for name in PROJECT_FILES)
+
+    def entries(self) -> Iterator[SourceFile | Passed]:
+        scope = slug(str(self.root))
+        found = [Passed(".", "a code project: only its CLAUDE.md family is memory")]
+        found = [*found, *self._project_files(self.root, scope)]
+        if (transcripts := self.usual_places()[0] / "projects" / scope).is_dir():
+            found += self.walk(transcripts)
+        return self._with_imports(found)
+
+    def reason_to_pass(self, location: Path) -> str | None:
+        return None if location.parent == self.root else super().reason_to_pass(location)

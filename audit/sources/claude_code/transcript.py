@@ -1,0 +1,129 @@
+"""Claude Code transcripts, subagents' included. Read in file order: following parents stops at a compaction."""
+
+import re
+
+from ...language.dates import parse_timestamp
+from ..contract import Reader, Reading, SourceFile
+from ..conversation import AGENT, OWNER, RUNTIME, Conversation, Event, Speaker
+from ..records import (
+    Record,
+    as_list,
+    as_record,
+    content_text,
+    each_record,
+    first_text,
+    head_has_keys,
+    head_records,
+    read_text,
+)
+
+RUNTIME_OPENINGS = (
+    "<command-name>",
+    "<command-message>",
+    "<local-command-",
+    "<task-notification>",
+    "<bash-",
+    "[Request interrupted",
+    "Stop hook feedback:",
+    "Caveat: The messages below",
+)
+BOOKKEEPING = ("summary", "ai-title", "file-history-snapshot", "queue-operation")
+SPEAKERS_BY_ORIGIN = {
+    "human": OWNER,
+    "channel": Speaker("channel", "outsider"),
+    "peer": Speaker("peer agent", "bot"),
+    "coordinator": Speaker("coordinator", "bot"),
+    "unclassified": Speaker("unknown", "unknown"),
+}
+
+_RUNTIME_TAG = re.compile(r"<(system-reminder|ide_opened_file|ide_selection)>.*?(?:</\1>|\Z)", re.DOTALL)
+_COMMAND_ARGUMENTS = re.compile(r"<command-args>(.*?)</command-args>", re.DOTALL)
+
+
+class _Transcript:
+    def __init__(self, file: SourceFile, reading: Reading) -> None:
+        self._conversation = Conversation(reading, file.location.stem)
+
+    def add(self, record: Record, line: int) -> None:
+        conversation = self._conversation
+        conversation.session = first_text(record, "sessionId") or conversation.session
+        conversation.cwd = first_text(record, "cwd") or conversation.cwd
+        uuid = first_text(record, "uuid")
+        event = Event(line, parse_timestamp(record.get("timestamp")), uuid, uuid)
+        attachment = as_record(record.get("attachment"))
+        if record.get("type") == "assistant":
+            self._add_reply(record["message"].get("content"), event)
+        elif record.get("type") == "user":
+            self._add_user_record(record, event)
+        elif attachment.get("type") == "queued_command":
+            self._add_prompt({**record, **attachment}, content_text(attachment.get("prompt")), event)
+
+    def _add_reply(self, content: object, event: Event) -> None:
+        self._conversation.say(event, AGENT, content_text(content))
+        for block in map(as_record, as_list(content)):
+            if block.get("type") == "tool_use":
+                self._conversation.call(event, block["id"], block["name"], as_record(block.get("input")))
+
+    def _add_user_record(self, record: Record, event: Event) -> None:
+        content = record["message"].get("content")
+        results = [block for block in map(as_record, as_list(content)) if block.get("type") == "tool_result"]
+        outcome = as_record(record.get("toolUseResult"))
+        for result in results:
+            call_id = first_text(result, "tool_use_id")
+            self._conversation.result(
+                event,
+                call_id,
+                _tool_speaker(self._conversation.tool_of(call_id) or "tool"),
+                _RUNTIME_TAG.sub("", content_text(result.get("content"))),
+                failed=bool(result.get("is_error")),
+                before="" if outcome.get("type") == "create" else first_text(outcome, "originalFile") or None,
+            )
+        if not results:
+            self._add_prompt(record, content_text(content), event)
+
+    def _add_prompt(self, record: Record, text: str, event: Event) -> None:
+        say = self._conversation.say
+        if record.get("isCompactSummary"):
+            say(event, RUNTIME, text, "summary")
+            return
+        speaker = _prompt_speaker(record)
+        if speaker is not OWNER:
+            say(event, speaker, text)
+            return
+        for tag in _RUNTIME_TAG.finditer(text):
+            say(event, RUNTIME, tag[0], "prompt" if tag[1] == "system-reminder" else "say")
+        words = _RUNTIME_TAG.sub("", text).strip()
+        if words.startswith(RUNTIME_OPENINGS):
+            say(event, RUNTIME, _COMMAND_ARGUMENTS.sub("", words))
+            words = "\n".join(_COMMAND_ARGUMENTS.findall(words)) if words.startswith("<command-") else ""
+        say(event, OWNER, words)
+
+
+def _prompt_speaker(record: Record) -> Speaker:
+    if record.get("isSidechain"):
+        return Speaker("parent agent", "agent")
+    if origin := first_text(as_record(record.get("origin")), "kind"):
+        return SPEAKERS_BY_ORIGIN.get(origin, RUNTIME)
+    return RUNTIME if record.get("isMeta") or record.get("commandMode") == "task-notification" else OWNER
+
+
+def _tool_speaker(tool: str) -> Speaker:
+    """Nothing marks outside text, so the tool's name decides."""
+    if tool in ("WebFetch", "WebSearch") or tool.startswith("mcp__"):
+        return Speaker(tool, "outsider")
+    return Speaker(tool, "agent" if tool in ("Agent", "Task") else "tool")
+
+
+def _claims(file: SourceFile) -> bool:
+    if ".jsonl" in file.location.suffixes and head_has_keys(file, "parentUuid"):
+        return True  # the first message may be longer than the head
+    return ".md" not in file.location.suffixes and any(
+        record.get("type") in BOOKKEEPING or {"type", "sessionId"} <= set(record) for record in head_records(file)
+    )
+
+
+def _read(file: SourceFile, reading: Reading) -> None:
+    each_record(read_text(file, reading), reading, _Transcript(file, reading).add)
+
+
+READER = Reader("claude-code", _claims, _read)

@@ -1,0 +1,75 @@
+"""Collects one session's turns, and pairs each tool call with its result."""
+
+from collections import Counter
+from dataclasses import dataclass
+from datetime import datetime
+
+from ..model import SpeakerKind, Turn, TurnKind, make_id
+from .contract import Reading
+from .file_writes import file_writes
+from .records import Record, first_text
+
+MAX_TARGET_CHARS = 500
+TARGET_KEYS = ("url", "file_path", "path", "command", "cmd", "query", "pattern", "description")
+
+
+@dataclass(frozen=True)
+class Speaker:
+    name: str
+    kind: SpeakerKind
+    sender_id: str = ""
+
+
+AGENT = Speaker("agent", "agent")
+OWNER = Speaker("owner", "owner")
+RUNTIME = Speaker("runtime", "runtime")
+
+
+@dataclass(frozen=True)
+class Event:
+    """Where and when a record stands in its transcript."""
+
+    line: int
+    ts: datetime | None
+    key: str = ""
+    """The same wherever the record is copied to, so that a fork or an archive adds no second quote."""
+    message_id: str = ""
+
+
+class Conversation:
+    def __init__(self, reading: Reading, session: str) -> None:
+        self.session = session
+        self.cwd = ""
+        self._reading = reading
+        self._calls: dict[str, tuple[str, Record, Event]] = {}
+        self._repeats: Counter[str] = Counter()
+
+    def say(self, event: Event, speaker: Speaker, text: str, kind: TurnKind = "say", target: str = "") -> None:
+        if text.strip():
+            self._add(event, speaker, text.strip(), kind).target = target[:MAX_TARGET_CHARS]
+
+    def call(self, event: Event, call_id: str, tool: str, arguments: Record) -> None:
+        self._calls[call_id] = (tool, arguments, event)
+
+    def tool_of(self, call_id: str) -> str:
+        return self._calls[call_id][0] if call_id in self._calls else ""
+
+    def result(
+        self, event: Event, call_id: str, speaker: Speaker, text: str, *, failed: bool, before: str | None = None
+    ) -> None:
+        """`before` is what a written file held until then, where the runtime says."""
+        tool, arguments, called = self._calls.pop(call_id, ("", {}, event))
+        for write in [] if failed else file_writes(tool, arguments, self.cwd, before):
+            turn = self._add(called, Speaker(tool, "agent"), write.text, "write")
+            turn.target, turn.old_text, turn.mode = write.path, write.old_text, write.mode
+        self.say(event, speaker, text, "result", first_text(arguments, *TARGET_KEYS))
+
+    def _add(self, event: Event, speaker: Speaker, text: str, kind: TurnKind) -> Turn:
+        turn_id = make_id("q", event.key or self.session, event.ts, kind, text, size=8)
+        self._repeats[turn_id] += 1
+        if self._repeats[turn_id] > 1:
+            turn_id = make_id("q", turn_id, self._repeats[turn_id], size=8)
+        turn = Turn(turn_id, self.session, event.ts, speaker.name, speaker.kind, text, event.line, kind)
+        turn.sender_id, turn.message_id = speaker.sender_id, event.message_id
+        self._reading.turns.append(turn)
+        return turn

@@ -1,0 +1,56 @@
+"""Finds the workspace that a path belongs to, and the agents on this machine."""
+
+from pathlib import Path
+
+from ..errors import NothingToReadError
+from .claude_code.layout import PROJECT_FILES, ClaudeCodeLayout, ClaudeProjectLayout
+from .layout import Layout, holds_memory
+from .openclaw.layout import OpenClawLayout
+
+RUNTIMES = (OpenClawLayout, ClaudeCodeLayout)
+# Far enough for projects/<slug>/<session>/subagents/<file>, and no further.
+MAX_LEVELS_UP = 5
+
+
+def find_root(path: Path) -> Path:
+    """An agent's root and a folder inside it are the same workspace."""
+    if not path.exists():
+        raise NothingToReadError(f"{path} does not exist.")
+    path = path.resolve()
+    nearby = [path, *path.parents[:MAX_LEVELS_UP]]
+    for folder in nearby:
+        if any(runtime.is_root(folder) for runtime in RUNTIMES):
+            return folder
+    for state in filter(OpenClawLayout.is_root, OpenClawLayout.usual_places()):
+        if any(path.is_relative_to(workspace) for workspace in OpenClawLayout(state.resolve()).workspaces):
+            return state.resolve()
+    is_part = path.is_file() or path.name in ("memory", "neural-graph", "sessions")
+    if is_part:
+        return next((folder for folder in path.parents[:2][::-1] if _is_top(folder, path)), path)
+    return path
+
+
+def _is_top(folder: Path, part: Path) -> bool:
+    """Whether `part` is one of a memory folder's own pieces, and not just a neighbour."""
+    top = part.relative_to(folder).parts[0]
+    is_piece = top in ("memory", "neural-graph", "sessions", "MEMORY.md", "USER.md", "observations.md")
+    is_marked = any((folder / name).is_file() for name in ("raw-facts.jsonl", "MEMORY.md"))
+    return (is_piece or top == "raw-facts.jsonl") and is_marked and folder != Path.home()
+
+
+def layout_of(root: Path) -> Layout:
+    for runtime in RUNTIMES:
+        if runtime.is_root(root):
+            return runtime(root)
+    is_code = ClaudeProjectLayout.is_root(root) and not holds_memory(root)
+    return ClaudeProjectLayout(root) if is_code else Layout(root)
+
+
+def find_agents() -> list[Path]:
+    """The current folder if it holds memory, or else the agents in the usual places."""
+    here = Path.cwd()
+    has_instructions = here != Path.home() and any((here / name).is_file() for name in PROJECT_FILES)
+    if holds_memory(here) or has_instructions or any(runtime.is_root(here) for runtime in RUNTIMES):
+        return [here]
+    places = (place.resolve() for runtime in RUNTIMES for place in runtime.usual_places() if runtime.is_root(place))
+    return list(dict.fromkeys(places))

@@ -1,0 +1,124 @@
+"""Which files under a folder are worth reading, and what each is to its agent."""
+
+import os
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
+
+from .contract import Role, SourceFile
+from .decoding import storable
+
+TOOL_FOLDERS = frozenset({".git", ".hg", ".venv", "venv", "node_modules", "__pycache__", ".obsidian", ".cache"})
+INSTRUCTION_FILES = frozenset({"agents.md", "soul.md", "identity.md", "bootstrap.md", "tools.md", "heartbeat.md"})
+CLAUDE_FILES = frozenset({"claude.md", "claude.local.md"})
+
+_CREDENTIALS = re.compile(
+    r"credentials?|secrets?|\.ssh|\.env(?:\..*)?|.*\.(?:pem|key)|\.?(?:auth|oauth|credentials)(?:-\w+)?\.json.*"
+)
+_PROJECT_DOCS = re.compile(r"(?:readme|licen[cs]e|changelog|contributing|code_of_conduct)(?:\..*)?")
+_SKIPPED_FOLDERS = {
+    "skills": "skills are programs, not memory",
+    "dreaming": "generated reports for people, not memory",
+    ".dreams": "copies of transcripts",
+    ".dream-backups": "backups",
+    "observation-backups": "backups",
+}
+
+
+@dataclass(frozen=True)
+class Passed:
+    """A file or folder that is not read, and why. With `is_problem`, the scan is incomplete without it."""
+
+    path: str
+    reason: str
+    is_problem: bool = False
+
+
+class Layout:
+    """Any folder of memory files and transcripts. Runtimes with a layout of their own extend it."""
+
+    name = "folder"
+
+    def __init__(self, root: Path) -> None:
+        self.root = root
+
+    def entries(self) -> Iterator[SourceFile | Passed]:
+        return self.walk(self.root) if self.root.is_dir() else self.visit(self.root)
+
+    def describe(self, location: Path, path: str) -> SourceFile:
+        return SourceFile(location, path, role_by_name(PurePosixPath(path)))
+
+    def reason_to_pass(self, location: Path) -> str | None:
+        name = location.name.lower()
+        if _CREDENTIALS.fullmatch(name):
+            return "credentials are never read"
+        if location.is_dir():
+            is_checkout = (location / ".git").exists() and not holds_memory(location) and name != "memory"
+            if name in TOOL_FOLDERS or is_checkout:
+                return "code, not memory"
+            return None if name == "skills" and "memory" in location.parts[-3:] else _SKIPPED_FOLDERS.get(name)
+        if name == "dreams.md":
+            return _SKIPPED_FOLDERS["dreaming"]
+        return "project documentation, not memory" if _PROJECT_DOCS.fullmatch(name) else None
+
+    def relative(self, location: Path) -> str:
+        base = self.root if self.root.is_dir() else self.root.parent
+        return storable(Path(os.path.relpath(location, base)).as_posix())
+
+    def walk(self, folder: Path) -> Iterator[SourceFile | Passed]:
+        try:
+            children = sorted(folder.iterdir())
+        except OSError as error:
+            yield Passed(self.relative(folder), f"the folder cannot be listed ({error.strerror})", is_problem=True)
+            return
+        for child in children:
+            yield from self.visit(child)
+
+    def visit(self, location: Path) -> Iterator[SourceFile | Passed]:
+        path = self.relative(location)
+        if reason := self.reason_to_pass(location):
+            yield Passed(path, reason)
+        elif location.is_symlink() and (passed := self._check_link(location, path)):
+            yield passed
+        elif location.is_dir():
+            yield from self.walk(location)
+        elif location.is_file():
+            yield self.describe(location, path)
+        else:
+            yield Passed(path, "not a regular file")
+
+    def _check_link(self, location: Path, path: str) -> Passed | None:
+        """Dotfile managers link memory files in from elsewhere, but a link must not lead to any other file."""
+        if not os.path.exists(location):  # noqa: PTH110 (Path.exists raises on some loops)
+            return Passed(path, "the link leads nowhere", is_problem=True)
+        target = location.resolve()
+        if target.is_relative_to(self.root):
+            return Passed(path, f"a link to {self.relative(target)}, which is listed itself")
+        if target.is_file() and target.suffix.lower() == location.suffix.lower() == ".md":
+            return None
+        return Passed(path, "a link that leaves the workspace is not followed", is_problem=True)
+
+
+def role_by_name(path: PurePosixPath, scope: str = "") -> Role:
+    """`path` is relative to the agent's working folder."""
+    name, folders = path.name.lower(), [folder.lower() for folder in path.parts[:-1]]
+    at_top = not folders or folders in (["workspace"], [".claude"])
+    if name in CLAUDE_FILES or folders[:2] == [".claude", "rules"]:
+        return Role(scope, 2, at_top or name not in CLAUDE_FILES, "instructions")
+    if name in INSTRUCTION_FILES:
+        return Role(scope, 2, at_top, "instructions", "openclaw_file" if at_top else "")
+    if name == "memory.md":
+        return Role(scope, 2, True, load_limit="openclaw_file")
+    if name == "user.md":
+        return Role(scope, 2, True, load_limit="openclaw_user")
+    if name == "favorites.md":
+        return Role(scope, 2, True)
+    if {"chunks", "dream-staging", "neural-graph"} & set(folders):
+        return Role(scope, 2)
+    return Role(scope, purpose="archive" if "archive" in folders else "")
+
+
+def holds_memory(folder: Path) -> bool:
+    names = ("MEMORY.md", "memory.md", "USER.md", "SOUL.md", "observations.md", "raw-facts.jsonl", "neural-graph")
+    return any((folder / name).exists() for name in names) or any(folder.glob("memory/*.md"))

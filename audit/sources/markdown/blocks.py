@@ -1,0 +1,149 @@
+"""Cuts Markdown into bullets, rows and paragraphs, with their line numbers.
+
+A CommonMark parser would let one unclosed fence swallow the rest of the file, and models leave many open.
+"""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+BlockKind = Literal["heading", "bullet", "row", "columns", "paragraph", "code", "comment", "reasoning"]
+
+DAY_HEADING_LEVEL = 7
+USUAL_WRAP_WIDTH = 72
+MAX_WRAP_WIDTH = 120
+
+_HEADING = re.compile(r" {0,3}(#{1,6})[ \t]+(\S.*)")
+_DAY_LINE = re.compile(r"Date: +(\S.{4,24}\d)\s*$", re.IGNORECASE)
+_BULLET = re.compile(r"(\s*)(?:[-*+–—][ \t]+|[•●◦▪·][ \t]*|\d{1,3}[.)][ \t]+|\d{1,3}、)(.*)")
+_FENCE = re.compile(r"\s*(`{3,}|~{3,})([^`]*)$")
+_RULE = re.compile(r"\s*(?:(?:[-*_=]\s*){3,}|[-*+>])\s*$")
+_UNDERLINE = re.compile(r"(={3,}|-{4,})\s*$")
+_TABLE_RULE = re.compile(r"(?=.*\|)(?=.*-)[\s|:-]+$")
+_LABELLED = re.compile(r"\*\*[^*]{1,60}(?:[:：]\*\*|\*\*[:：])|(?:user|assistant): ")
+_REASONING = re.compile(r"\s*<(think|thinking|reasoning)>", re.IGNORECASE)
+_GENERATED = re.compile(r"\s*<!-- (openclaw:(?:dreaming|wiki):[\w:-]+):start -->")
+_SENTENCE_END = re.compile(r"[.!?。！？][\"'”’)*_`]*$")
+
+
+@dataclass(slots=True)
+class Block:
+    kind: BlockKind
+    text: str
+    line: int
+    end_line: int
+    depth: int = 0
+    """A heading's level, or a bullet's indentation."""
+
+
+def split_blocks(lines: list[str], start: int, report: Callable[[int, str], None]) -> Iterator[Block]:
+    """`start` is the index of the first line after the front matter."""
+    splitter = _Splitter(lines, report)
+    at = start
+    while at < len(lines):
+        block, at = splitter.block_at(at)
+        if block:
+            yield block
+
+
+def table_cells(row: str) -> list[str]:
+    return [cell.strip() for cell in re.split(r"(?<!\\)\|", row.strip().strip("|"))]
+
+
+class _Splitter:
+    def __init__(self, lines: list[str], report: Callable[[int, str], None]) -> None:
+        self._lines = lines
+        self._report = report
+        self._fences_left = sum(1 for line in lines if _FENCE.match(line))
+        self._in_table = False
+
+    def block_at(self, at: int) -> tuple[Block | None, int]:
+        """The block that starts at this index, and the index after it."""
+        line = self._lines[at]
+        following = self._lines[at + 1] if at + 1 < len(self._lines) else ""
+        self._in_table = self._in_table and "|" in line
+        if not line.strip() or _RULE.match(line):
+            return None, at + 1
+        if fence := _FENCE.match(line):
+            return self._code(at, fence[1])
+        if generated := _GENERATED.match(line):
+            return self._enclosed(at, f"{generated[1]}:end -->", "comment")
+        if reasoning := _REASONING.match(line):
+            return self._enclosed(at, f"</{reasoning[1]}>", "reasoning")
+        if line.lstrip().startswith("<!--") and not re.sub(r"<!--.*?(?:-->|$)", "", line).strip():
+            return self._enclosed(at, "-->", "comment")
+        if heading := _HEADING.match(line):
+            return Block("heading", heading[2].strip(" #\t"), at + 1, at + 1, len(heading[1])), at + 1
+        if day := _DAY_LINE.match(line):
+            return Block("heading", day[1], at + 1, at + 1, DAY_HEADING_LEVEL), at + 1
+        if "|" in line and _TABLE_RULE.match(following):
+            self._in_table = True
+            return Block("columns", " | ".join(table_cells(line)), at + 1, at + 2), at + 2
+        if self._in_table or line.lstrip().startswith("|"):
+            row = Block("row", " | ".join(table_cells(line)), at + 1, at + 1)
+            return None if _TABLE_RULE.match(line) else row, at + 1
+        if bullet := _BULLET.match(line):
+            return self._wrapped(at, "bullet", bullet[2], len(bullet[1].expandtabs(4)))
+        if _UNDERLINE.match(following) and len(line) < 60 and not _SENTENCE_END.search(line):
+            return Block("heading", line.strip(), at + 1, at + 2, 1 if following[0] == "=" else 2), at + 2
+        return self._wrapped(at, "paragraph", _unquoted(line), 0)
+
+    def _code(self, at: int, fence: str) -> tuple[Block | None, int]:
+        # With an odd number of fences left, one is unclosed: the one whose "code" holds the next section.
+        is_suspect = self._fences_left % 2 == 1
+        passed = 0
+        for end in range(at + 1, len(self._lines)):
+            closer = _FENCE.match(self._lines[end])
+            passed += bool(closer)
+            if closer and closer[1].startswith(fence):
+                if closer[2].strip():
+                    break
+                self._fences_left -= 1 + passed
+                return Block("code", "\n".join(self._lines[at + 1 : end]), at + 1, end + 1), end + 1
+            if is_suspect and self._starts_section(end):
+                break
+        self._fences_left -= 1
+        self._report(at + 1, "a code fence is never closed; what follows was read as ordinary text")
+        return None, at + 1
+
+    def _enclosed(self, at: int, closer: str, kind: BlockKind) -> tuple[Block | None, int]:
+        opener = _REASONING if kind == "reasoning" else re.compile(r"\s*<!--") if closer == "-->" else _GENERATED
+        for end in range(at, len(self._lines)):
+            if end > at and opener.match(self._lines[end]):
+                break
+            if closer in self._lines[end]:
+                return Block(kind, "\n".join(self._lines[at : end + 1]).strip(), at + 1, end + 1), end + 1
+        self._report(at + 1, f"{closer} is missing; what follows was read as ordinary text")
+        return self._wrapped(at, "reasoning" if kind == "reasoning" else "paragraph", self._lines[at], 0)
+
+    def _starts_section(self, at: int) -> bool:
+        line = self._lines[at]
+        after_blank = not self._lines[at - 1].strip()
+        return bool(_DAY_LINE.match(line) or (after_blank and (line.startswith("## ") or line.startswith("- "))))
+
+    def _wrapped(self, at: int, kind: BlockKind, first: str, depth: int) -> tuple[Block, int]:
+        parts, end = [first.strip()], at + 1
+        while end < len(self._lines) and self._continues(end, kind):
+            parts.append(_unquoted(self._lines[end]))
+            end += 1
+        return Block(kind, " ".join(parts), at + 1, end, depth), end
+
+    def _continues(self, at: int, kind: BlockKind) -> bool:
+        """Whether a line is the wrapped rest of the one above, and not a statement of its own."""
+        line, above = self._lines[at], self._lines[at - 1].rstrip()
+        words = _unquoted(line)
+        starters = (_BULLET, _HEADING, _FENCE, _RULE, _DAY_LINE, _REASONING)
+        if not words or words.startswith(("|", "<!--")) or any(starter.match(line) for starter in starters):
+            return False
+        if kind == "bullet" and line[0].isspace():
+            return True
+        if _LABELLED.match(words) or len(above) > MAX_WRAP_WIDTH:
+            return False
+        would_have_fitted = len(above) + 1 + len(words.split()[0]) <= USUAL_WRAP_WIDTH
+        stands_alone = _SENTENCE_END.search(above) or re.match(r"[A-Z][\w ]{0,24}: ", words)
+        return words[0].islower() or not (would_have_fitted and (stands_alone or kind == "bullet"))
+
+
+def _unquoted(line: str) -> str:
+    return line.strip().lstrip("> ")

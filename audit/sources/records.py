@@ -1,0 +1,134 @@
+"""JSON and JSON Lines, read so that a broken record costs only itself."""
+
+import json
+import re
+from collections.abc import Callable, Iterator
+from itertools import islice
+from typing import Any
+
+import json5
+import msgspec
+
+from .contract import Reading, SourceFile
+from .decoding import decode, read_bytes, split_lines, storable
+
+Record = dict[str, Any]
+
+# What a record of an unexpected shape raises in a reader.
+SHAPE_ERRORS = (AttributeError, KeyError, TypeError, ValueError, OverflowError, RecursionError)
+RECORDS_SNIFFED = 50
+
+
+def parse_json(text: str | bytes) -> Any:
+    try:
+        return msgspec.json.decode(text)
+    except (msgspec.DecodeError, UnicodeError):
+        # Runtimes cut strings in the middle of an emoji, and the fast parser rejects the half that is left.
+        return json.loads(storable(json.dumps(json.loads(text, strict=False), ensure_ascii=False)))
+
+
+def parse_lenient_json(text: str) -> Any:
+    """Also takes comments, bare keys and trailing commas. Reports the strict parser's error, which has a line."""
+    try:
+        return parse_json(text)
+    except json.JSONDecodeError as strict_error:
+        try:
+            return parse_json(json.dumps(json5.loads(text)))
+        except ValueError:
+            raise strict_error from None
+
+
+def as_record(value: Any) -> Record:
+    return value if isinstance(value, dict) else {}
+
+
+def as_list(value: Any) -> list[Any]:
+    if isinstance(value, list):
+        return value
+    return [] if value is None else [value]
+
+
+def as_text(value: Any) -> str:
+    return "" if value is None else str(value)
+
+
+def first_text(record: Record, *keys: str) -> str:
+    return next((as_text(record[key]) for key in keys if record.get(key) not in (None, "")), "")
+
+
+def content_text(content: Any) -> str:
+    """The words in a message's content, which is a string or a list of blocks."""
+    blocks = [block if isinstance(block, str) else as_record(block).get("text") for block in as_list(content)]
+    return "\n".join(block for block in blocks if isinstance(block, str))
+
+
+def head_records(file: SourceFile) -> Iterator[Record]:
+    """The whole records among a file's first lines."""
+    for line in islice((line for line in file.head.split("\n") if line.lstrip().startswith("{")), RECORDS_SNIFFED):
+        try:
+            yield as_record(parse_json(line))
+        except (ValueError, RecursionError):
+            continue
+
+
+def head_has_keys(file: SourceFile, *keys: str) -> bool:
+    """Whether the file starts as JSON and names all the keys; it works on a first record too long to parse."""
+    starts_as_json = re.search(r'^\s*(?:\[\s*)?\{\s*(?:["/]|\w+\s*:)', file.head[:4096], re.MULTILINE)
+    is_prose = file.location.suffix.lower() in {".md", ".markdown", ".py", ".js", ".ts", ".html", ".sh", ".sql"}
+    named = (re.search(rf"""(?<![\\\w])["']?(?:{key})["']?\s*:""", file.head) for key in keys)
+    return bool(starts_as_json) and not is_prose and all(named)
+
+
+def read_text(file: SourceFile, reading: Reading) -> str:
+    data = read_bytes(file.location)
+    text = decode(data)
+    if "\ufffd" in text and "\ufffd".encode() not in data:
+        reading.warn(text.count("\n", 0, text.index("\ufffd")) + 1, "bytes that are not valid text were replaced")
+    return text
+
+
+def each_record(text: str, reading: Reading, handle: Callable[[Record, int], None]) -> None:
+    """Hand each line's object to `handle`, with its line number."""
+    lines = split_lines(text)
+    for number, line in enumerate(lines, 1):
+        if line.strip() and not line.lstrip().startswith("//"):
+            handle_json(line, number, reading, handle, unfinished=number == len(lines) and not text.endswith("\n"))
+
+
+def handle_json(
+    text: str | bytes, line: int, reading: Reading, handle: Callable[[Record, int], None], *, unfinished: bool = False
+) -> None:
+    try:
+        record = parse_json(text)
+    except (ValueError, RecursionError) as error:
+        cause = error.msg if isinstance(error, json.JSONDecodeError) else error
+        reading.skip(line, "the last line is half written" if unfinished else f"not valid JSON ({cause})")
+    else:
+        handle_record(record, line, reading, handle)
+
+
+def handle_record(record: Any, line: int, reading: Reading, handle: Callable[[Record, int], None]) -> None:
+    if not isinstance(record, dict):
+        reading.skip(line, "the record is not a JSON object")
+        return
+    try:
+        handle(record, line)
+    except SHAPE_ERRORS as error:
+        reading.skip(line, f"the record has an unexpected shape ({error})")
+
+
+class LineFinder:
+    """Finds the lines of a parsed document's strings, which parsers do not report. Ask in document order."""
+
+    def __init__(self, text: str) -> None:
+        self._text = text
+        self._offset = 0
+        self._line = 1
+
+    def line_of(self, value: str) -> int:
+        spellings = (json.dumps(value, ensure_ascii=False), json.dumps(value), value, value[:30])
+        found = next((at for spelling in spellings if (at := self._text.find(spelling, self._offset)) >= 0), None)
+        if found is not None:
+            self._line += self._text.count("\n", self._offset, found + 1)
+            self._offset = found + 1
+        return self._line

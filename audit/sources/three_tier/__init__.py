@@ -1,0 +1,1 @@
+"""The three-tier convention. Its observations.md goes through the Markdown reader."""

@@ -1,0 +1,1 @@
+"""The state folder: a rebuildable index and an irreplaceable record."""

@@ -1,0 +1,45 @@
+"""What building the index and reading it have in common."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import duckdb
+
+from . import trail
+from .record import Record
+
+Rows = list[dict[str, Any]]
+
+NO_DOWNLOADS: dict[str, Any] = {"autoinstall_known_extensions": False, "autoload_known_extensions": False}
+
+
+def connect(location: Path | None = None) -> duckdb.DuckDBPyConnection:
+    connection = duckdb.connect(location or ":memory:", config=NO_DOWNLOADS)
+    connection.execute("SET GLOBAL TimeZone = 'UTC'; SET enable_progress_bar = false")
+    return connection
+
+
+def literal(text: object) -> str:
+    return "'" + str(text).replace("'", "''") + "'"
+
+
+def add_recent(connection: duckdb.DuckDBPyConnection, record: Record, trail_after: int = 0) -> None:
+    """Fill the tables of recent.sql from the record."""
+    runs = record.rows("SELECT * FROM runs")
+    tables: dict[str, Rows] = {
+        "runs": [dict(zip(("id", "started", "as_of", "models", "complete"), run, strict=True)) for run in runs],
+        "trail": [
+            {"seq": entry.seq, "ts": entry.ts, "action": entry.action, "target_id": entry.target_id, "hash": entry.hash}
+            | entry.details
+            for entry in trail.entries(record, trail_after)
+        ],
+    }
+    for table, rows in tables.items():
+        if rows:
+            # As JSON in the statement: Arrow, and even a bound parameter, import libraries that would triple a query's time.
+            shape = json.dumps(
+                [{name: str(kind) for name, kind, *_ in connection.execute(f"FROM {table} LIMIT 0").description}]
+            )
+            parsed = f"from_json({literal(json.dumps(rows))}, {literal(shape)})"
+            connection.execute(f"INSERT INTO {table} SELECT unnest({parsed}, max_depth := 2)")

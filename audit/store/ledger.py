@@ -1,0 +1,73 @@
+"""What the record remembers from scan to scan: memories, kept turns, coverage and findings."""
+
+from dataclasses import astuple, dataclass, field
+from typing import TypeVar
+
+import msgspec
+
+from ..model import Finding, Memory, Origin, Turn
+from .record import Record
+
+Key = TypeVar("Key")
+Value = TypeVar("Value")
+
+_encode = msgspec.json.encode
+
+
+@dataclass(slots=True)
+class KnownMemory:
+    memory: Memory
+    origin: Origin
+    version: int = 1
+    gone: bool = False
+
+
+@dataclass(slots=True)
+class KnownFinding:
+    finding: Finding
+    first_seen: str
+    resolved: str | None = None
+
+
+@dataclass(slots=True, frozen=True)
+class Coverage:
+    path: str
+    session: str
+    first_ts: str | None
+    last_ts: str | None
+    turns: int
+    digest: str
+
+
+@dataclass
+class Ledger:
+    memories: dict[str, KnownMemory] = field(default_factory=dict[str, KnownMemory])
+    turns: dict[str, Turn] = field(default_factory=dict[str, Turn])
+    coverage: dict[tuple[str, str], Coverage] = field(default_factory=dict[tuple[str, str], Coverage])
+    findings: dict[str, KnownFinding] = field(default_factory=dict[str, KnownFinding])
+
+    @classmethod
+    def load(cls, record: Record) -> "Ledger":
+        memory, origin, turn, finding = (msgspec.json.Decoder(kind).decode for kind in (Memory, Origin, Turn, Finding))
+        return cls(
+            {
+                row[0]: KnownMemory(memory(row[3]), origin(row[4]), row[1], bool(row[2]))
+                for row in record.rows("SELECT * FROM memories")
+            },
+            {row[0]: turn(row[1]) for row in record.rows("SELECT * FROM kept_turns ORDER BY rowid")},
+            {row[:2]: Coverage(*row) for row in record.rows("SELECT * FROM coverage")},
+            {row[0]: KnownFinding(finding(row[1]), *row[2:]) for row in record.rows("SELECT * FROM findings")},
+        )
+
+    def save(self, record: Record, earlier: "Ledger") -> None:
+        """Write what differs from the earlier ledger."""
+        memories = _changed(self.memories, earlier.memories)
+        record.put("memories", ((key, m.version, m.gone, _encode(m.memory), _encode(m.origin)) for key, m in memories))
+        record.put("kept_turns", ((key, _encode(turn)) for key, turn in _changed(self.turns, earlier.turns)))
+        record.put("coverage", (astuple(span) for _, span in _changed(self.coverage, earlier.coverage)))
+        findings = _changed(self.findings, earlier.findings)
+        record.put("findings", ((key, _encode(f.finding), f.first_seen, f.resolved) for key, f in findings))
+
+
+def _changed(current: dict[Key, Value], earlier: dict[Key, Value]) -> list[tuple[Key, Value]]:
+    return [(key, value) for key, value in current.items() if earlier.get(key) != value]

@@ -1,0 +1,71 @@
+"""Where a workspace's state lives."""
+
+import os
+import re
+from collections.abc import Generator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import platformdirs
+
+from ..errors import StateError
+from ..model import make_id
+from ..progress import Progress, silent
+
+PRIVATE = 0o700
+
+
+def memaudit_home() -> Path:
+    return Path(os.getenv("MEMAUDIT_HOME") or platformdirs.user_data_dir("memaudit", False)).expanduser().absolute()
+
+
+@dataclass(frozen=True)
+class StateFolder:
+    location: Path
+
+    @classmethod
+    def of(cls, root: Path, home: Path) -> "StateFolder":
+        name = re.sub(r"[^A-Za-z0-9]+", "-", root.name).strip("-")[:40] or "workspace"
+        return cls(home / "workspaces" / make_id(name, root))
+
+    @property
+    def record(self) -> Path:
+        return self.location / "record.sqlite"
+
+    @property
+    def index(self) -> Path:
+        return self.location / "index.duckdb"
+
+    @property
+    def shards(self) -> Path:
+        return self.location / "quotes"
+
+    @property
+    def model_cache(self) -> Path:
+        return self.location / "model-cache.sqlite"
+
+    def create(self) -> None:
+        try:
+            for folder in (*self.location.parents[1::-1], self.location, self.shards):
+                folder.mkdir(PRIVATE, parents=True, exist_ok=True)
+        except OSError as error:
+            cause = f"The state folder {self.location} cannot be made ({error.strerror})"
+            raise StateError(f"{cause}. Set MEMAUDIT_HOME to a folder that you can write.") from error
+
+    @contextmanager
+    def scan_lock(self, progress: Progress = silent) -> Generator[None]:
+        """One scan at a time. The system releases the lock if its holder is killed; readers never take it."""
+        from filelock import FileLock, Timeout
+
+        self.create()
+        lock = FileLock(self.location / "scan.lock")
+        try:
+            lock.acquire(timeout=0)
+        except Timeout:
+            progress("Waiting for another scan", 0, 0)
+            lock.acquire()
+        try:
+            yield
+        finally:
+            lock.release()

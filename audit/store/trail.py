@@ -1,0 +1,83 @@
+"""The audit trail: an append-only hash chain, with its texts beside it behind salted commitments."""
+
+import hashlib
+import json
+import secrets
+from dataclasses import dataclass, field
+from typing import Any
+
+from .record import Record, stamp
+
+
+@dataclass(frozen=True)
+class Act:
+    """Something to put in the trail."""
+
+    action: str
+    target_id: str
+    actor: str
+    why: str | None = None
+    before: str | None = None
+    after: str | None = None
+    data: dict[str, Any] = field(default_factory=dict[str, Any])
+    """Ids and numbers. It goes into the chain itself and can never be erased, so it holds no text of anybody's."""
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A link of the chain, exactly as stored. `salt` and `content` are None once erased."""
+
+    seq: int
+    ts: str
+    action: str
+    target_id: str
+    data: str
+    commitment: str
+    hash: str
+    salt: str | None
+    content: str | None
+
+    @property
+    def details(self) -> dict[str, Any]:
+        return json.loads(self.content or "{}")
+
+    def hash_after(self, previous: str) -> str:
+        return digest(previous, self.seq, self.ts, self.action, self.target_id, self.data, self.commitment)
+
+
+def digest(*parts: object) -> str:
+    return hashlib.sha256(canonical(parts).encode()).hexdigest()
+
+
+def canonical(value: object) -> str:
+    return json.dumps(value, sort_keys=True, separators=(",", ":"), ensure_ascii=True)
+
+
+def genesis(workspace_id: str) -> str:
+    """Ties the chain to its workspace, so that no entry can be replayed from another."""
+    return digest("memaudit trail 1", workspace_id)
+
+
+def head(record: Record) -> tuple[int, str]:
+    """The trail's size and last hash."""
+    last = record.rows("SELECT seq, hash FROM trail ORDER BY seq DESC LIMIT 1")
+    return last[0] if last else (0, genesis(record.meta("workspace_id")))
+
+
+def append(record: Record, acts: list[Act]) -> list[int]:
+    """Call inside a transaction. Returns the new entries' numbers."""
+    size, previous = head(record)
+    ts = stamp()
+    for seq, act in enumerate(acts, size + 1):
+        details = {"actor": act.actor, "why": act.why, "before": act.before, "after": act.after}
+        salt, content = secrets.token_hex(16), json.dumps(details, ensure_ascii=False)
+        link = (seq, ts, act.action, act.target_id, canonical(act.data), digest(salt, content))
+        previous = digest(previous, *link)
+        record.put("trail", [(*link, previous)])
+        record.put("trail_details", [(seq, salt, content)])
+    return list(range(size + 1, size + 1 + len(acts)))
+
+
+def entries(record: Record, after: int = 0) -> list[Entry]:
+    sql = "SELECT trail.*, salt, content FROM trail LEFT JOIN trail_details USING (seq) WHERE seq > ? ORDER BY seq"
+    return [Entry(*row) for row in record.rows(sql, after)]

@@ -1,0 +1,40 @@
+-- The index (DuckDB): rebuilt by every scan that finds a change. Read it through views.sql. Times are UTC.
+
+CREATE TABLE tier1_observations (
+    id VARCHAR, tier INTEGER, scope VARCHAR, text VARCHAR, context VARCHAR, path VARCHAR, line INTEGER,
+    end_line INTEGER, ts TIMESTAMP, standing BOOLEAN, autoloaded BOOLEAN, confidence DOUBLE,
+    current_confidence DOUBLE, provenance VARCHAR, gone BOOLEAN, version INTEGER, write_id VARCHAR,
+    origin_class VARCHAR, importance DOUBLE, last_validated TIMESTAMP
+);
+CREATE TABLE tier2_beliefs AS FROM tier1_observations;
+
+-- Tier 0 is bulky and lies beside this file, in Parquet. These are the turns that the record keeps;
+-- `gone` marks those whose transcript no longer has them.
+CREATE TABLE kept_turns (
+    id VARCHAR, session VARCHAR, ts TIMESTAMP, speaker VARCHAR, speaker_kind VARCHAR, text VARCHAR, line INTEGER,
+    kind VARCHAR, path VARCHAR, scope VARCHAR, sender_id VARCHAR, target VARCHAR, gone BOOLEAN
+);
+-- Second copies of a turn, in forks and archives.
+CREATE TABLE repeated_turns (id VARCHAR, path VARCHAR);
+
+CREATE TABLE links (
+    memory_id VARCHAR, target_id VARCHAR, target_tier INTEGER, method VARCHAR, score DOUBLE, rank INTEGER,
+    passage_start INTEGER, passage_end INTEGER, note VARCHAR
+);
+CREATE TABLE traces (memory_id VARCHAR, quote_id VARCHAR, method VARCHAR, score DOUBLE, rank INTEGER);
+CREATE TABLE edges (source_id VARCHAR, target_id VARCHAR, relation VARCHAR);
+CREATE TABLE memory_versions (memory_id VARCHAR, version INTEGER, ts TIMESTAMP, text VARCHAR, actor VARCHAR);
+
+CREATE TABLE raised_findings (
+    id VARCHAR, rule VARCHAR, severity VARCHAR, score DOUBLE, message VARCHAR, advice VARCHAR, path VARCHAR,
+    memory_ids VARCHAR[], related_ids VARCHAR[], quote_ids VARCHAR[], first_seen TIMESTAMP, resolved TIMESTAMP
+);
+
+CREATE TABLE source_files (
+    path VARCHAR, format VARCHAR, records INTEGER, skipped INTEGER, problem VARCHAR, note VARCHAR,
+    fingerprint VARCHAR, extras VARCHAR
+);
+CREATE TABLE coverage (path VARCHAR, session VARCHAR, first_ts TIMESTAMP, last_ts TIMESTAMP, turns INTEGER);
+
+-- One row: what this snapshot was built from.
+CREATE TABLE snapshot (token VARCHAR, inputs VARCHAR, shards VARCHAR[], notices VARCHAR[]);

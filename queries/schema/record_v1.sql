@@ -1,0 +1,61 @@
+-- The record (SQLite): what cannot be rebuilt from the agent's files. Times are ISO 8601 in UTC.
+-- A released file is never edited. A change is a new record_vN.sql that migrates from the one before.
+
+CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL);
+
+-- Every memory ever seen, as it last stood. `content` and `origin` are JSON.
+CREATE TABLE memories (
+    id TEXT PRIMARY KEY,
+    version INTEGER NOT NULL,
+    gone INTEGER NOT NULL,
+    content BLOB NOT NULL,
+    origin BLOB NOT NULL
+);
+
+-- `text` is NULL for the version in which a memory was removed.
+CREATE TABLE memory_versions (
+    memory_id TEXT NOT NULL,
+    version INTEGER NOT NULL,
+    ts TEXT NOT NULL,
+    text TEXT,
+    actor TEXT NOT NULL,
+    PRIMARY KEY (memory_id, version)
+);
+
+-- Cited turns with their neighbours, so that a trace outlives its transcript.
+CREATE TABLE kept_turns (id TEXT PRIMARY KEY, content BLOB NOT NULL);
+
+-- Which times each session's transcript covered, and a digest that shows whether its past has changed.
+CREATE TABLE coverage (
+    path TEXT NOT NULL,
+    session TEXT NOT NULL,
+    first_ts TEXT,
+    last_ts TEXT,
+    turns INTEGER NOT NULL,
+    digest TEXT NOT NULL,
+    PRIMARY KEY (path, session)
+);
+
+CREATE TABLE findings (id TEXT PRIMARY KEY, content BLOB NOT NULL, first_seen TEXT NOT NULL, resolved TEXT);
+
+CREATE TABLE runs (
+    id INTEGER PRIMARY KEY,
+    started TEXT NOT NULL,
+    as_of TEXT NOT NULL,
+    models INTEGER NOT NULL,
+    complete INTEGER NOT NULL
+);
+
+-- The hash chain. It holds no text of a memory or a person, only a salted commitment to each.
+CREATE TABLE trail (
+    seq INTEGER PRIMARY KEY,
+    ts TEXT NOT NULL,
+    action TEXT NOT NULL,
+    target_id TEXT NOT NULL,
+    data TEXT NOT NULL,
+    commitment TEXT NOT NULL,
+    hash TEXT NOT NULL
+);
+
+-- What each commitment stands for. A row can be erased and the chain still holds.
+CREATE TABLE trail_details (seq INTEGER PRIMARY KEY, salt TEXT NOT NULL, content TEXT NOT NULL);

@@ -1,0 +1,76 @@
+"""The `memaudit` program: finds the command, and turns how it ends into an exit code."""
+
+from difflib import get_close_matches
+from importlib import import_module
+from pathlib import Path
+
+import click
+
+EXIT_FAILURE = 2
+EXIT_INTERRUPTED = 130
+
+DEFAULT_COMMAND = "dashboard"
+# The module under commands/ and the line in --help. Listed here so that --help imports none of them.
+COMMANDS = {
+    "dashboard": ("dashboard", "Open the dashboard. `memaudit PATH` does the same."),
+    "demo": ("dashboard", "Open the dashboard on a scratch copy of the sample."),
+    "check": ("check", "Load what changed, link it to its quotes, and check it."),
+    "trace": ("trace", "Follow a memory down to its quotes, or a quote up."),
+    "sql": ("sql", "Run one read-only SELECT over the views."),
+    "doctor": ("doctor", "Show what was found and skipped, the models, and the state."),
+}
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        return getattr(import_module(f".commands.{COMMANDS[cmd_name][0]}", __package__), cmd_name)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl([(name, summary) for name, (_, summary) in COMMANDS.items()])
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        first = args[0] if args else "-"
+        is_ours = first in (*COMMANDS, "-h", "--help", "--version") or ctx.resilient_parsing
+        if is_ours:
+            return super().parse_args(ctx, args)
+        if first.isalpha() and not Path(first).exists():
+            close = get_close_matches(first, COMMANDS, 1)
+            ctx.fail(f"{first!r} is neither a command nor a folder." + (f" Did you mean {close[0]}?" if close else ""))
+        return super().parse_args(ctx, [DEFAULT_COMMAND, *args])
+
+
+@click.group(
+    cls=_Commands,
+    subcommand_metavar="[PATH] | COMMAND [ARGS]...",
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+@click.version_option(package_name="agent-memory-audit", prog_name="memaudit")
+def cli() -> None:
+    """Audit an AI agent's memory: why does it believe this, what in it is wrong, and who changed it?
+
+    \b
+    memaudit ~/.openclaw
+    memaudit check ~/.claude
+    memaudit trace MEMORY.md:14 -w ~/.openclaw
+    """
+
+
+def main(arguments: list[str] | None = None) -> int:
+    try:
+        return cli.main(arguments, "memaudit", standalone_mode=False) or 0
+    except click.ClickException as error:
+        error.show()
+        return EXIT_FAILURE
+    except (click.Abort, KeyboardInterrupt):
+        return EXIT_INTERRUPTED
+    except Exception as error:
+        from .terminal import report_failure
+
+        report_failure(error)
+        return EXIT_FAILURE

@@ -1,0 +1,76 @@
+"""Options that commands share, and the opening of the workspace that they name."""
+
+import sys
+from collections.abc import Callable
+from datetime import datetime
+from functools import wraps
+from pathlib import Path
+from typing import Any
+
+import click
+
+from ...audit import NothingToReadError, Workspace, find_agents
+from ...audit.language.dates import parse_timestamp
+from ..terminal import notify, progress_bar
+
+Callback = Callable[..., Any]
+
+_PATH = click.Path(path_type=Path)
+path_argument = click.argument("path", required=False, type=_PATH)
+path_option = click.option("-w", "--workspace", "path", type=_PATH, help="The agent's folder. Default: the one found.")
+config_option = click.option("--config", type=_PATH, help="A settings file, on top of those in the state folder.")
+models_option = click.option("--no-models", is_flag=True, help="Use words alone: nothing is downloaded.")
+
+
+class Moment(click.ParamType[datetime]):
+    name = "date"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> datetime:
+        return parse_timestamp(value) or self.fail(
+            f"{value!r} is not a clear date. Write it as YYYY-MM-DD.", param, ctx
+        )
+
+
+def format_option(*formats: str) -> Callable[[Callback], Callback]:
+    return click.option("--format", "output", type=click.Choice(formats), default=formats[0], show_default=True)
+
+
+def with_workspace(path: Callable[[Callback], Callback] = path_option) -> Callable[[Callback], Callback]:
+    """Give a command its path, --config and --no-models, and hand it the workspace as its first argument."""
+
+    def decorate(command: Callback) -> Callback:
+        @wraps(command)
+        def run(path: Path | None, config: Path | None, no_models: bool, **arguments: Any) -> Any:
+            workspace = Workspace(path or choose_agent(), config=config, models=not no_models)
+            return command(workspace, **arguments)
+
+        return path(config_option(models_option(run)))
+
+    return decorate
+
+
+def ensure_checked(workspace: Workspace) -> None:
+    """Run the first check where its progress and notices can be seen."""
+    if not workspace.is_checked:
+        with progress_bar(workspace):
+            overview = workspace.check().overview
+        for notice in overview.notices:
+            notify(notice)
+        if not overview.complete:
+            notify("Some files could not be read whole. `memaudit doctor` lists them.")
+
+
+def choose_agent() -> Path:
+    agents = found_agents()
+    if len(agents) == 1:
+        return agents[0]
+    listing = "\n".join(f"  {number}. {agent}" for number, agent in enumerate(agents, 1))
+    if not (sys.stdin.isatty() and sys.stderr.isatty()):
+        raise click.UsageError(f"Several agents were found. Give the path of one:\n{listing}")
+    return agents[click.prompt(f"{listing}\nWhich agent", type=click.IntRange(1, len(agents)), err=True) - 1]
+
+
+def found_agents() -> list[Path]:
+    if agents := find_agents():
+        return agents
+    raise NothingToReadError("No memory here, and no agent in the usual places. Give a folder, or try: memaudit demo")

@@ -1,0 +1,1 @@
+"""Engine results as Rich renderables or machine formats."""

@@ -1,0 +1,93 @@
+"""What `check` prints: each finding as a linter would, then coverage, then a summary that hides nothing."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from rich.console import Group, RenderableType
+from rich.padding import Padding
+from rich.table import Table
+from rich.text import Text
+
+from ...audit import CheckResult, FindingView, Overview
+from . import labels
+from .text import address, counted, excerpt, harmless, passage
+
+MEMORIES_SHOWN = 4
+QUOTES_SHOWN = 2
+PROBLEMS_SHOWN = 10
+EXCERPT_CHARS = 220
+BAR_CELLS = 20
+
+
+def check_report(result: CheckResult, *, show_low: bool) -> Iterator[RenderableType]:
+    for finding in result.failing("low" if show_low else "medium"):
+        yield finding_block(finding)
+    yield coverage(result.overview)
+    yield from problems(result.overview, PROBLEMS_SHOWN)
+    yield _summary(result, show_low)
+
+
+def finding_block(finding: FindingView) -> RenderableType:
+    status = "" if finding.status == "open" else f" [{finding.status}]"
+    title = Text.assemble(
+        labels.severity(finding.severity), (f" {finding.rule}{status}", "bold"), (f" {finding.id}", "dim")
+    )
+    body = [Text(harmless(finding.message), "bold")]
+    for memories, role in ((finding.memories, ""), (finding.related, "see ")):
+        for memory in memories[:MEMORIES_SHOWN]:
+            body.append(
+                Text.assemble((role, "dim"), (address(memory), "cyan"), "  ", excerpt(memory.text, EXCERPT_CHARS))
+            )
+        if len(memories) > MEMORIES_SHOWN:
+            body.append(Text(f"and {len(memories) - MEMORIES_SHOWN:,} more", "dim"))
+    claims = " ".join(memory.text for memory in finding.memories[:MEMORIES_SHOWN])
+    for quote in finding.quotes[:QUOTES_SHOWN]:
+        body.append(Text.assemble(labels.quote_heading(quote), ": “", passage(quote.text, claims, EXCERPT_CHARS), "”"))
+    body.append(Text.assemble(("next: ", "green"), harmless(finding.advice)))
+    return Group(title, Padding(Group(*body), (0, 0, 1, 2), expand=False))
+
+
+def coverage(overview: Overview) -> RenderableType:
+    total = overview.observations + overview.beliefs
+    tiers = f"{counted(overview.beliefs, 'belief')}, {counted(overview.observations, 'observation')}"
+    heading = f"{tiers} and {counted(overview.quotes, 'quote')} in {counted(overview.files, 'file')}."
+    table = Table.grid(padding=(0, 1))
+    for justify in ("left", "right", "right", "left", "left"):
+        table.add_column(justify=justify)
+    for provenance, count in overview.provenance.items():
+        if count:
+            bar = Text("█" * max(round(BAR_CELLS * count / total), 1), labels.TRUST_STYLES[provenance])
+            meaning = Text(labels.PROVENANCE_MEANINGS[provenance], "dim")
+            table.add_row(labels.trust(provenance), f"{count:,}", f"{count / total:.0%}", bar, meaning)
+    traced = f" {overview.traced / total:.0%} of memories lead to a quote." if total else ""
+    return Group(Text(heading + traced), Padding(table, (0, 0, 0, 2), expand=False))
+
+
+def problems(overview: Overview, limit: int | None = None) -> Iterator[Text]:
+    shown = overview.problems[:limit]
+    for source in shown:
+        yield Text.assemble(("not read whole: ", "bold yellow"), harmless(f"{source.path}: {source.problem}"))
+    if unshown := len(overview.problems) - len(shown):
+        yield Text(f"and {counted(unshown, 'more file')}; `memaudit doctor` lists them", "yellow")
+
+
+def _summary(result: CheckResult, show_low: bool) -> Text:
+    waiting = Counter(finding.severity for finding in result.failing("low"))
+    settled = Counter(finding.status for finding in result.findings if finding.status in ("dismissed", "snoozed"))
+    overview = result.overview
+    if queue := waiting["high"] + waiting["medium"]:
+        summary = Text(
+            f"{counted(queue, 'finding')} to review ({waiting['high']} high, {waiting['medium']} medium).", "bold"
+        )
+    elif not overview.complete:
+        summary = Text("Nothing to review in what could be read.", "bold yellow")
+    else:
+        summary = Text("Nothing to review.", "bold green")
+    remarks = (
+        [f"{waiting['low']:,} low{'' if show_low else ' folded away (--all lists them)'}."] if waiting["low"] else []
+    )
+    remarks += [f"{count:,} {status}." for status, count in sorted(settled.items())]
+    remarks += [] if overview.complete else ["The scan is incomplete."]
+    remarks += [] if overview.quotes else ["With no transcripts, no memory could be held against its source."]
+    remarks += [] if overview.models else ["Words alone were used, with no models."]
+    return Text.assemble("\n", summary, *(f" {remark}" for remark in remarks))

@@ -1,0 +1,64 @@
+"""Stored text on its way to a screen. It is hostile, so all of it passes through `harmless`."""
+
+import re
+from bisect import bisect_left, bisect_right
+from datetime import datetime
+
+from rich.text import Text
+
+from ...audit import MemoryView, QuoteView
+from ...audit.language.words import term_spans, terms
+
+MATCH_STYLE = "bold underline"
+
+# Control codes, and the invisible characters that reorder or hide text.
+UNSAFE = re.compile(
+    "[\x00-\x08\x0b-\x1f\x7f-\x9f\xad\u061c\u180e\u200b\u200e\u200f\u2028-\u202e\u2060-\u2069\ufeff\ud800-\udfff\U000e0000-\U000e007f]"
+)
+
+
+def harmless(text: str) -> str:
+    """With whatever a terminal would obey, or a reader would not see, spelt out."""
+    return UNSAFE.sub(lambda found: f"<U+{ord(found[0]):04X}>", text.replace("\r\n", "\n")).replace("\t", "    ")
+
+
+def excerpt(text: str, limit: int) -> str:
+    """One harmless line of at most `limit` characters."""
+    line = harmless(" ".join(text[: limit * 4].split()))
+    return line if len(line) <= limit and len(text) <= limit * 4 else f"{line[: limit - 1]}…"
+
+
+def marked(text: str, wanted: frozenset[str], style: str = "") -> Text:
+    """`text` is already harmless."""
+    result = Text(text, style)
+    for start, end in term_spans(text, wanted):
+        result.stylize(MATCH_STYLE, start, end)
+    return result
+
+
+def passage(text: str, claim: str, limit: int, span: tuple[int, int] | None = None) -> Text:
+    """The part of a quote that bears on a claim, with the words that they share marked."""
+    start, end = span if span and span[1] else (0, len(text))
+    wanted = terms(claim)
+    if end - start > limit:
+        hits = [start + at for at, _ in term_spans(text[start : min(end, start + 200_000)], wanted)]
+        densest = max(
+            hits, key=lambda hit: bisect_right(hits, hit + limit * 0.7) - bisect_left(hits, hit), default=start
+        )
+        start = max(start, text.rfind(" ", 0, max(densest - limit // 6, 0)) + 1, densest - limit // 3)
+    shown = excerpt(text[start:end], limit)
+    return marked(f"{'…' if start else ''}{shown}{'…' if end < len(text) and shown[-1:] != '…' else ''}", wanted)
+
+
+def address(item: MemoryView | QuoteView) -> str:
+    return harmless(f"{item.path}:{item.line}")
+
+
+def when(ts: datetime | None) -> str:
+    if ts is None:
+        return "undated"
+    return f"{ts:%Y-%m-%d %H:%M}" if ts.hour or ts.minute else f"{ts:%Y-%m-%d}"
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"

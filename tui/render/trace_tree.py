@@ -1,0 +1,97 @@
+"""Traces and impacts as trees, for the terminal and the dashboard alike."""
+
+from dataclasses import dataclass, field
+
+from rich.text import Text
+from rich.tree import Tree
+
+from ...audit import Dependant, Impact, MemoryView, QuoteView, Step, Trace
+from ...audit.language.words import terms
+from . import labels
+from .text import address, excerpt, marked, passage, when
+
+MEMORY_CHARS = 600
+QUOTE_CHARS = 360
+
+
+@dataclass
+class Branch:
+    lines: list[Text]
+    item: MemoryView | QuoteView | None = None
+    children: list["Branch"] = field(default_factory=list["Branch"])
+
+    @property
+    def label(self) -> Text:
+        return Text("\n").join(self.lines)
+
+
+def rich_tree(branch: Branch) -> Tree:
+    tree = Tree(branch.label, guide_style="dim")
+    tree.children = [rich_tree(child) for child in branch.children]
+    return tree
+
+
+def trace_branch(trace: Trace) -> Branch:
+    memory = trace.memory
+    top = _memory_branch(trace, labels.memory_heading(memory, with_id=True), frozenset())
+    source = Text.assemble(
+        "source: ", labels.trust(memory.provenance), (f" ({labels.PROVENANCE_MEANINGS[memory.provenance]})", "dim")
+    )
+    top.lines += [Text(f"under: {excerpt(memory.context, 200)}", "dim")] if memory.context else []
+    top.lines.append(source)
+    for edge in trace.relations:
+        arrow = f"{excerpt(edge.relation, 40)} →" if edge.outgoing else f"← {excerpt(edge.relation, 40)}"
+        heading = Text.assemble((f"{arrow} ", "magenta"), labels.memory_heading(edge.memory))
+        top.children.append(Branch([heading, Text(excerpt(edge.memory.text, MEMORY_CHARS))], edge.memory))
+    return top
+
+
+def impact_branch(impact: Impact) -> Branch:
+    source = impact.source
+    if isinstance(source, QuoteView):
+        claims = " ".join(dependant.memory.text for dependant in impact.dependants)
+        lines = [labels.quote_heading(source), _quoted(passage(source.text, claims, QUOTE_CHARS)), _where(source)]
+    else:
+        lines = [labels.memory_heading(source, with_id=True), Text(excerpt(source.text, MEMORY_CHARS))]
+    children = [_dependant_branch(dependant) for dependant in impact.dependants]
+    return Branch(lines, source, children or [Branch([Text("No memory rests on this.", "dim")])])
+
+
+def _memory_branch(trace: Trace, heading: Text, wanted: frozenset[str]) -> Branch:
+    memory = trace.memory
+    branch = Branch([heading, marked(excerpt(memory.text, MEMORY_CHARS), wanted)], memory)
+    if memory.corrected_text:
+        branch.lines.append(Text(f"corrected to: {excerpt(memory.corrected_text, MEMORY_CHARS)}", "yellow"))
+    branch.children = [_step_branch(step, memory) for step in trace.steps]
+    if write := trace.write:
+        wrote = Text(f"written by the agent with {excerpt(write.speaker, 30)} · {when(write.ts)}", "dim")
+        branch.children.append(Branch([wrote, _where(write)], write))
+    return branch
+
+
+def _step_branch(step: Step, above: MemoryView) -> Branch:
+    how = labels.method(step.method, step.score, step.note)
+    if step.trace:
+        return _memory_branch(
+            step.trace, Text.assemble(how, " ", labels.memory_heading(step.trace.memory)), terms(above.text)
+        )
+    assert step.quote
+    words = _quoted(passage(step.quote.text, above.text, QUOTE_CHARS, step.passage))
+    return Branch([Text.assemble(how, " ", labels.quote_heading(step.quote)), words, _where(step.quote)], step.quote)
+
+
+def _dependant_branch(dependant: Dependant) -> Branch:
+    memory = dependant.memory
+    heading = Text.assemble(
+        labels.method(dependant.method, dependant.score), " ", labels.memory_heading(memory, with_id=True)
+    )
+    children = [_dependant_branch(above) for above in dependant.dependants]
+    return Branch([heading, Text(excerpt(memory.text, MEMORY_CHARS))], memory, children)
+
+
+def _quoted(words: Text) -> Text:
+    return Text.assemble("“", words, "”")
+
+
+def _where(quote: QuoteView) -> Text:
+    return Text(address(quote), "dim")

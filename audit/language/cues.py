@@ -10,7 +10,6 @@ def cue(spaced: str, chinese: str = "") -> re.Pattern[str]:
 
 
 FIRST_PERSON = cue("i, i'?m, i'?ve, my, me, we, our, tôi, mình", "我")
-SECOND_PERSON = cue("you, your, you're, you've", "你, 您")
 QUESTION = re.compile(r"[?？][\s*_\"')]*$|[吗呢][。]?$")
 PROPOSAL = cue(
     """shall (?:i|we), should (?:i|we), (?:do you )?want (?:me|that|to), would you like, (?:you|we|i) (?:could|might),

@@ -5,12 +5,12 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass, field
 
+from ..language.passages import best_passage
 from ..language.term_index import coverage
 from ..language.words import plain, terms
 from ..model import BrokenRef, Link, Memory, Origin, Ref
 from .corpus import Corpus
 from .memory_search import MemorySearch
-from .ranking import best_passage
 
 # A line must fit this well, and this much better than the one named, to take a reference over.
 MIN_REANCHOR_FIT = 0.4

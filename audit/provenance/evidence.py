@@ -5,7 +5,7 @@ from ..language.words import language_of
 from ..model import Link, Method, Origin, Provenance, SpeakerKind
 from .candidates import Inquiry
 from .corpus import Corpus
-from .ranking import Candidate
+from .signals import Candidate
 
 MAX_LINKS = 3
 # Below this a turn is not shown at all.
@@ -14,7 +14,7 @@ MIN_SUPPORT = 0.1
 MIN_UNANCHORED_SUPPORT = 0.4
 MIN_OWN_WORDS_SUPPORT = 0.3
 # Further links must be within these log-odds of the best.
-RUNNER_UP_MARGIN = 6.0
+RUNNER_UP_MARGIN = 7.0
 
 PROVENANCE_OF: dict[SpeakerKind, Provenance] = {
     "owner": "owner",

@@ -61,7 +61,7 @@ class Linker:
             sessions = [ref.target for ref in memory.refs if ref.kind == "session"]
             sessions += [note.session for note in attested.get(memory.id, ()) if note.entry_key]
             inquiries.append(open_inquiry(memory, births.get(memory.id), sessions, self.corpus))
-        ranked = rank(inquiries, self.corpus, models)
+        ranked = rank(inquiries, self.corpus, models, progress)
         return {
             inquiry.memory.id: weigh(inquiry, candidates, self.corpus)
             for inquiry, candidates in zip(inquiries, ranked, strict=True)

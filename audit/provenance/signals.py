@@ -1,0 +1,122 @@
+"""What speaks for one turn as the source of a memory: its words, its speaker and its time."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import islice, pairwise
+
+from ..language.cues import FIRST_PERSON
+from ..language.passages import PASSAGE_CHARS, best_passage
+from ..language.term_index import coverage
+from ..language.words import all_terms, terms
+from .candidates import Inquiry
+from .corpus import Corpus
+
+TURNS_LOOKED_BACK = 6
+
+# Log-odds that a turn is the source, for each unit of a signal. docs/accuracy.md says how they were fitted.
+WEIGHTS = {
+    "leading_words": 3.2,  # the memory's terms that the turn holds, the first ones counting most
+    "relative_words": 1.5,  # against the candidate that holds most
+    "new_words": 2.2,  # terms that the turns before it did not hold: a first mention
+    "phrases": 1.5,  # pairs of terms in the same order
+    "near_words": 1.6,  # terms that only start alike: typing slips and short forms
+    "context_words": 0.9,  # terms of the memory's headings
+    "words_before": 2.0,  # terms that only the turn before holds: a reply leans on its question
+    "answers": 0.5,
+    "is_subject": 1.9,  # the speaker is the one whom the memory is about
+    "first_person": 0.6,
+    "is_agent": -2.3,
+    "in_period": 1.7,
+    "recency": 5.2,
+    "meaning": 1.3,
+    "neighbours_session": 5.1,  # the lines around the memory come from this session
+    "neighbours_nearby": 2.7,  # the lines next to it come from just before and after this turn
+    "neighbours_order": 3.5,  # the lines around it come from this speaker, in the same order
+}
+
+
+@dataclass(slots=True)
+class Candidate:
+    position: int
+    start: int
+    end: int
+    words: float
+    """The weighted share of the memory's terms that the passage holds."""
+    signals: dict[str, float]
+
+    @property
+    def odds(self) -> float:
+        return sum(WEIGHTS[name] * value for name, value in self.signals.items())
+
+    @property
+    def support(self) -> float:
+        """How much of the memory the turn accounts for, from 0 to 1, whoever said it and whenever."""
+        words = min(self.words + self.signals["near_words"] / 2 + self.signals["words_before"] / 3, 1)
+        return max(words, (words + self.signals.get("meaning", 0)) / 2)
+
+
+def examine(inquiry: Inquiry, corpus: Corpus, subject: str) -> list[Candidate]:
+    """`subject` is the speaker whom the memory names first, if any."""
+    # People do not say their own name, so it is matched with the speaker and not with the words.
+    weights = {term: weight for term, weight in inquiry.weights.items() if term not in terms(subject)}
+    in_order = [term for term in all_terms(inquiry.memory.text) if term in weights]
+    leading = weights | {term: weights[term] / (1 + at / 3) for at, term in reversed(list(enumerate(in_order)))}
+    phrases = set(pairwise(in_order))
+    recency, period = _recency(inquiry, corpus), set(inquiry.period)
+    candidates: list[Candidate] = []
+    for position in inquiry.positions:
+        turn = corpus.turns[position]
+        start, end = best_passage(turn.text, weights)
+        passage = turn.text[start:end]
+        found = terms(passage) | terms(turn.target)
+        held = found & weights.keys()
+        before = _said_before(position, corpus)
+        stems = {term[:4] for term in found}
+        signals = {
+            "leading_words": coverage(leading, found),
+            "new_words": coverage(weights, frozenset(held).difference(*map(terms, before))),
+            "phrases": len(phrases & _phrases(passage)) / len(phrases) if len(held) > 1 and phrases else 0,
+            "near_words": coverage(
+                weights, frozenset(t for t in weights.keys() - held if len(t) > 3 and t[:4] in stems)
+            ),
+            "context_words": coverage(inquiry.context_weights, found),
+            "words_before": coverage(weights, terms(before[0]) - found) if before else 0,
+            "answers": float(bool(before) and "?" in before[0]),
+            "is_subject": float(subject == turn.speaker),
+            "first_person": min(len(FIRST_PERSON.findall(passage)), 3) / 3,
+            "is_agent": float(turn.speaker_kind == "agent"),
+            "in_period": float(position in period),
+            "recency": recency.get(position, 0),
+        }
+        candidates.append(Candidate(position, start, end, coverage(weights, found), signals))
+    most = max((candidate.words for candidate in candidates), default=0)
+    for candidate in candidates:
+        candidate.signals["relative_words"] = candidate.words / most if most else 0
+    return candidates
+
+
+@lru_cache(maxsize=20_000)
+def _phrases(passage: str) -> frozenset[tuple[str, str]]:
+    return frozenset(pairwise(all_terms(passage)))
+
+
+def _said_before(position: int, corpus: Corpus) -> list[str]:
+    """Nearest first. What was not said, but written or returned, counts as silence."""
+    turns = (corpus.turns[earlier] for earlier in islice(corpus.before(position), TURNS_LOOKED_BACK))
+    return [turn.text[-PASSAGE_CHARS:] if turn.kind == "say" else "" for turn in turns]
+
+
+def _recency(inquiry: Inquiry, corpus: Corpus) -> dict[int, float]:
+    """1 just before the write, fading with each message and each earlier write that came between."""
+    if not inquiry.birth:
+        return {}
+    recency: dict[int, float] = {}
+    level, has_heard = 1.0, False
+    for position in inquiry.period[:80]:
+        turn = corpus.turns[position]
+        recency[position] = level
+        if turn.kind == "say" and turn.speaker_kind != "agent":
+            level, has_heard = level * 0.85, True
+        elif turn.kind == "write" and has_heard:
+            level, has_heard = level * 0.5, False
+    return recency

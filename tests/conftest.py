@@ -1,0 +1,43 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+from memaudit.sample_data import copy_sample
+from support import Agent, write
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
+settings.load_profile("seeded")
+
+# The models are fetched once, into a folder of the tests' own.
+MODEL_CACHE = Path(os.getenv("MEMAUDIT_TEST_CACHE") or Path(__file__).parents[1] / ".pytest_cache" / "models")
+os.environ.setdefault("HF_HOME", str(MODEL_CACHE / "huggingface"))
+
+
+@pytest.fixture(autouse=True)
+def home(request, tmp_path_factory, monkeypatch):
+    """No test sees this machine's own agents or state. Models are off unless a test is marked `models`."""
+    folder = tmp_path_factory.mktemp("home")
+    for name in ("CLAUDE_CONFIG_DIR", "OPENCLAW_STATE_DIR", "CLAWDBOT_STATE_DIR", "OPENCLAW_WORKSPACE_DIR"):
+        monkeypatch.delenv(name, raising=False)
+    for name in ("FORCE_COLOR", "NO_COLOR", "COLUMNS", "VISUAL", "EDITOR"):
+        monkeypatch.delenv(name, raising=False)
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(folder))
+    monkeypatch.setenv("XDG_CACHE_HOME", str(MODEL_CACHE))
+    monkeypatch.setenv("MEMAUDIT_HOME", str(folder / "state"))
+    monkeypatch.chdir(folder)
+    if not request.node.get_closest_marker("models"):
+        write(folder / "state/settings.toml", "[models]\nenabled = false\n")
+    return folder
+
+
+@pytest.fixture
+def agent(tmp_path):
+    return Agent(tmp_path / "agent")
+
+
+@pytest.fixture
+def sample(tmp_path):
+    return copy_sample(tmp_path)

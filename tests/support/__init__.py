@@ -1,0 +1,7 @@
+"""Builds small agent folders, and runs the command line, for tests."""
+
+from .agent import Agent, Chat
+from .command import run
+from .files import tree_bytes, write
+
+__all__ = ["Agent", "Chat", "run", "tree_bytes", "write"]

@@ -1,4 +1,4 @@
-"""Settings. They come from the state folder or a named file, never from the audited folder: the agent can write there."""
+"""Settings, from the state folder or a named file. Never from the audited folder: the agent can write there."""
 
 import tomllib
 from pathlib import Path

@@ -1,9 +1,12 @@
 """The demo workspace. Everybody and everything in it is invented."""
 
 import shutil
+from datetime import UTC, datetime
 from pathlib import Path
 
 NAME = "seed-library"
+TODAY = datetime(2026, 5, 18, tzinfo=UTC)
+"""The day on which the story stands, for judging deadlines and decay."""
 
 
 def copy_sample(folder: Path) -> Path:

@@ -13,8 +13,8 @@ FIRST_PERSON = cue("i, i'?m, i'?ve, my, me, we, our, tôi, mình", "我")
 QUESTION = re.compile(r"[?？][\s*_\"')]*$|[吗呢][。]?$")
 PROPOSAL = cue(
     """shall (?:i|we), should (?:i|we), (?:do you )?want (?:me|that|to), would you like, (?:you|we|i) (?:could|might),
-    i(?: would|'d)? (?:suggest|recommend|propose), i'd, i can, how about, what about, one (?:option|idea|way), an option,
-    if (?:that suits|you like|you want), maybe, perhaps, consider, worth, ok(?:ay)? to, my (?:guess|suggestion),
+    i(?: would|'d)? (?:suggest|recommend|propose), i'd, i can, how about, what about, one (?:option|idea|way),
+    an option, if (?:that suits|you like|you want), maybe, perhaps, consider, worth, ok(?:ay)? to, my (?:guess|suggestion),
     hay (?:là|mình), có nên, có muốn, đề xuất, gợi ý, em nghĩ, có thể""",
     "要不要, 要不, 建议, 不如, 是否, 可以考虑, 我觉得, 需要我",
 )

@@ -10,12 +10,13 @@ LASTING_TYPES = ("decision", "preference", "rule", "goal", "habit")
 
 _STRUCK = re.compile(r"\W*~~")
 _NOT_A_CLAIM = cue(
-    """option (?:[a-z]|\\d), open question, undecided, idea:, before:, old:, was:, superseded, deprecated:, phương án""",
+    """option (?:[a-z]|\\d), open question, undecided, idea:, before:, old:, was:, superseded, deprecated:,
+    phương án""",
     "方案[一二三\\dABC], 选项, 待定",
 )
 _UNSETTLED_SECTION = cue(
-    """undecided, options, choices, ideas, open questions?, questions, history, changelog, timeline, milestones, archived?,
-    log, chưa quyết, ý tưởng, lịch sử""",
+    """undecided, options, choices, ideas, open questions?, questions, history, changelog, timeline, milestones,
+    archived?, log, chưa quyết, ý tưởng, lịch sử""",
     "未决, 待定, 备选, 想法, 历史",
 )
 _RULE = cue(

@@ -5,7 +5,6 @@ from collections.abc import Iterable
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 Positions = NDArray[np.int64]
@@ -19,7 +18,7 @@ COMMON_TERM_DOCUMENTS = 5000
 class TermIndex:
     def __init__(self, documents: pa.Array) -> None:
         """`documents` holds one list of distinct terms for each document."""
-        encoded = pc.dictionary_encode(documents.flatten())
+        encoded = documents.flatten().dictionary_encode()
         term_numbers = encoded.indices.to_numpy()
         self._numbers: dict[str, int] = {term: number for number, term in enumerate(encoded.dictionary.to_pylist())}
         lengths = np.diff(documents.offsets.to_numpy())

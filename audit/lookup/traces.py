@@ -75,7 +75,8 @@ def conversation(snapshot: Snapshot, quote: QuoteView, turns_around: int) -> lis
     in_session = f"session = {literal(quote.session)} AND path = {literal(quote.path)}"
     source = f"""(
         WITH numbered AS (SELECT *, row_number() OVER (ORDER BY line, position) AS number FROM turns WHERE {in_session})
-        FROM numbered WHERE abs(number - (SELECT min(number) FROM numbered WHERE id = {literal(quote.id)})) <= {turns_around}
+        FROM numbered
+        WHERE abs(number - (SELECT min(number) FROM numbered WHERE id = {literal(quote.id)})) <= {turns_around}
     ) ORDER BY number"""
     return fetch(snapshot, QuoteView, source)
 

@@ -34,7 +34,7 @@ def weigh(inquiry: Inquiry, candidates: list[Candidate], corpus: Corpus) -> Orig
     elif inquiry.period:
         origin.searched_id = corpus.turns[inquiry.period[0]].id
     heard = [c for c in candidates if corpus.turns[c.position].speaker_kind != "agent" and _bears(c, inquiry, corpus)]
-    chosen = [candidate for candidate in heard if heard[0].odds - candidate.odds <= RUNNER_UP_MARGIN][:MAX_LINKS]
+    chosen = [*heard[:1], *(other for other in heard[1:] if _is_runner_up(other, heard[0]))][:MAX_LINKS]
     if own_words := _own_words(candidates, heard, corpus):
         chosen = [own_words]
     origin.links = [_link(candidate, inquiry, corpus) for candidate in chosen]
@@ -57,6 +57,10 @@ def _bears(candidate: Candidate, inquiry: Inquiry, corpus: Corpus) -> bool:
     turn = corpus.turns[candidate.position]
     is_translated = turn.kind == "say" and language_of(turn.text) != language_of(inquiry.memory.text)
     return is_translated and (candidate.signals["recency"] == 1 or candidate.position in inquiry.period[:3])
+
+
+def _is_runner_up(other: Candidate, best: Candidate) -> bool:
+    return best.odds - other.odds <= RUNNER_UP_MARGIN and other.words > 0 and other.support >= best.support / 4
 
 
 def _own_words(candidates: list[Candidate], heard: list[Candidate], corpus: Corpus) -> Candidate | None:

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain, zip_longest
 
-from ..model import BrokenRef, Method, Origin
+from ..model import BrokenRef, Link, Method, Origin
 
 # From the surest to the least sure. A chain is as sure as its weakest link.
 METHODS: tuple[Method, ...] = ("declared", "witnessed", "inferred")
@@ -39,32 +40,25 @@ def follow(origins: dict[str, Origin]) -> dict[str, list[Traced]]:
     traces: dict[str, list[Traced]] = {}
     for memory_id in bottom_up(origins):
         origin = origins[memory_id]
-        branches = [
-            [Traced(link.target_id, link.method, link.score)]
-            if link.target_tier == 0
-            else [
-                Traced(below.quote_id, max(link.method, below.method, key=METHODS.index), below.score)
-                for below in traces.get(link.target_id, ())
-            ]
-            for link in origin.links
-        ]
-        # Each link's best quote comes before any link's second best.
-        interleaved = sorted(
-            ((depth, traced) for branch in branches for depth, traced in enumerate(branch)), key=_first
-        )
         quotes: dict[str, Traced] = {}
-        for _, traced in interleaved:
-            quotes.setdefault(traced.quote_id, traced)
+        # Each link's best quote comes before any link's second best.
+        for traced in chain.from_iterable(zip_longest(*(_through(link, traces) for link in origin.links))):
+            if traced:
+                quotes.setdefault(traced.quote_id, traced)
         traces[memory_id] = list(quotes.values())[:MAX_TRACED_QUOTES]
-        if origin.links and origin.links[0].target_tier > 0:
-            below = (origins[link.target_id].provenance for link in origin.links if link.target_id in origins)
-            inherited = sorted(below, key=lambda provenance: provenance in ("none", "unknown"))
-            origin.provenance = inherited[0] if inherited else origin.provenance
+        support = [origins[link.target_id] for link in origin.links if link.target_id in origins]
+        if support and origin.links[0].target_tier > 0:
+            origin.provenance = min(support, key=lambda below: below.provenance in ("none", "unknown")).provenance
     return traces
 
 
-def _first(pair: tuple[int, Traced]) -> int:
-    return pair[0]
+def _through(link: Link, traces: dict[str, list[Traced]]) -> list[Traced]:
+    if link.target_tier == 0:
+        return [Traced(link.target_id, link.method, link.score)]
+    return [
+        Traced(below.quote_id, METHODS[max(METHODS.index(link.method), METHODS.index(below.method))], below.score)
+        for below in traces.get(link.target_id, ())
+    ]
 
 
 def _below(memory_id: str, origins: dict[str, Origin]) -> Iterator[str]:

@@ -37,7 +37,7 @@ def add_recent(connection: duckdb.DuckDBPyConnection, record: Record, trail_afte
     }
     for table, rows in tables.items():
         if rows:
-            # As JSON in the statement: Arrow, and even a bound parameter, import libraries that would triple a query's time.
+            # As JSON in the statement: importing Arrow would double the time that a query takes.
             shape = json.dumps(
                 [{name: str(kind) for name, kind, *_ in connection.execute(f"FROM {table} LIMIT 0").description}]
             )

@@ -48,7 +48,8 @@ class Ledger:
 
     @classmethod
     def load(cls, record: Record) -> "Ledger":
-        memory, origin, turn, finding = (msgspec.json.Decoder(kind).decode for kind in (Memory, Origin, Turn, Finding))
+        memory, origin = msgspec.json.Decoder(Memory).decode, msgspec.json.Decoder(Origin).decode
+        turn, finding = msgspec.json.Decoder(Turn).decode, msgspec.json.Decoder(Finding).decode
         return cls(
             {
                 row[0]: KnownMemory(memory(row[3]), origin(row[4]), row[1], bool(row[2]))

@@ -40,7 +40,7 @@ def update_shards(folder: Path, current: list[str], fresh: dict[str, list[Turn]]
         parts = [_table(fresh[path]) for path in paths if fresh[path]]
         if shard in names:
             earlier = pq.read_table(folder / names[shard], schema=SCHEMA)
-            parts.append(earlier.filter(pc.invert(pc.is_in(earlier["path"], pa.array(paths, pa.string())))))
+            parts.append(earlier.filter(~pc.field("path").isin(paths)))
         if parts or not names:
             names[shard] = f"{shard:02}-{secrets.token_hex(6)}.parquet"
             table = pa.concat_tables(parts or [SCHEMA.empty_table()])

@@ -101,9 +101,8 @@ class Snapshot:
 def _relative_to(folder: str) -> str:
     """An SQL expression of `path`."""
     parts = folder.split("/") if folder else []
-    branches = "".join(
-        f"WHEN starts_with(path, {literal(prefix)}) THEN {literal('../' * (len(parts) - depth))} || path[{len(prefix) + 1}:] "
-        for depth in range(len(parts), 0, -1)
-        for prefix in ["/".join(parts[:depth]) + "/"]
-    )
+    branches = ""
+    for depth in range(len(parts), 0, -1):
+        prefix, way_up = "/".join(parts[:depth]) + "/", "../" * (len(parts) - depth)
+        branches += f"WHEN starts_with(path, {literal(prefix)}) THEN {literal(way_up)} || path[{len(prefix) + 1}:] "
     return f"CASE {branches} ELSE {literal('../' * len(parts))} || path END" if parts else "path"

@@ -9,7 +9,7 @@ from ...audit.model import SEVERITIES, Severity
 from ..render.check_report import check_report
 from ..render.formats import check_json
 from ..terminal import emit, notify, progress_bar, show
-from .options import Moment, format_option, path_argument, with_workspace
+from .options import format_option, now_option, path_argument, with_workspace
 
 EXIT_FINDINGS = 1
 EXIT_INCOMPLETE = 2
@@ -18,7 +18,7 @@ EXIT_INCOMPLETE = 2
 @click.command()
 @with_workspace(path_argument)
 @format_option("text", "json")
-@click.option("--now", type=Moment(), help="Judge expiry, decay and snoozes as of this date.")
+@now_option
 @click.option(
     "--fail-on",
     type=click.Choice(SEVERITIES),

@@ -31,6 +31,9 @@ class Moment(click.ParamType[datetime]):
         )
 
 
+now_option = click.option("--now", type=Moment(), help="Judge expiry, decay and snoozes as of this date.")
+
+
 def format_option(*formats: str) -> Callable[[Callback], Callback]:
     return click.option("--format", "output", type=click.Choice(formats), default=formats[0], show_default=True)
 

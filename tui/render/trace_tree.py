@@ -1,5 +1,6 @@
 """Traces and impacts as trees, for the terminal and the dashboard alike."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from rich.text import Text
@@ -8,10 +9,11 @@ from rich.tree import Tree
 from ...audit import Dependant, Impact, MemoryView, QuoteView, Step, Trace
 from ...audit.language.words import terms
 from . import labels
-from .text import address, excerpt, marked, passage, when
+from .text import address, excerpt, harmless, marked, passage, when
 
 MEMORY_CHARS = 600
 QUOTE_CHARS = 360
+TURN_CHARS = 1500
 
 
 @dataclass
@@ -23,6 +25,11 @@ class Branch:
     @property
     def label(self) -> Text:
         return Text("\n").join(self.lines)
+
+    def walk(self) -> Iterator["Branch"]:
+        yield self
+        for child in self.children:
+            yield from child.walk()
 
 
 def rich_tree(branch: Branch) -> Tree:
@@ -55,6 +62,19 @@ def impact_branch(impact: Impact) -> Branch:
         lines = [labels.memory_heading(source, with_id=True), Text(excerpt(source.text, MEMORY_CHARS))]
     children = [_dependant_branch(dependant) for dependant in impact.dependants]
     return Branch(lines, source, children or [Branch([Text("No memory rests on this.", "dim")])])
+
+
+def turn_branch(turn: QuoteView, claim: str) -> Branch:
+    """A turn as it stands in its conversation, with the words that it shares with a claim marked."""
+    if turn.kind == "write":
+        name = excerpt(turn.target.rpartition("/")[2], 60)
+        heading = Text.assemble((f"✎ the agent writes {name}", "bold blue"), (f" · {when(turn.ts)}", "dim"))
+    else:
+        heading = labels.quote_heading(turn)
+    is_short = len(turn.text) <= TURN_CHARS
+    words = marked(harmless(turn.text), terms(claim)) if is_short else passage(turn.text, claim, TURN_CHARS)
+    size = [] if is_short else [Text(f"({len(turn.text):,} characters in all)", "dim")]
+    return Branch([heading + Text(f" · line {turn.line}", "not bold dim"), words, *size], turn)
 
 
 def _memory_branch(trace: Trace, heading: Text, wanted: frozenset[str]) -> Branch:

@@ -1,0 +1,71 @@
+from support import run, write
+
+
+def test_a_clean_workspace_exits_with_0_and_shows_coverage(agent):
+    agent.chat().owner("the gate code is 4417").notes("Gate code: 4417")
+    outcome = run("check", agent.root)
+    assert outcome.code == 0
+    assert "owner 1 100%" in outcome.out
+    assert "Nothing to review." in outcome.out
+
+
+def test_findings_exit_with_1_from_the_chosen_severity(agent):
+    agent.file("neural-graph/a.json", {"node": "a", "inferred": "Ines rises early", "tier1_refs": ["gone.md#line-1"]})
+    flags = ([], ["--fail-on", "high"], ["--exit-zero"])
+    assert [run("check", agent.root, *chosen).code for chosen in flags] == [1, 0, 0]
+    assert run("check", agent.root, "--format", "json").json["findings"][0]["rule"] == "broken-ref"
+
+
+def test_an_incomplete_scan_is_never_called_clean(agent):
+    chat = agent.chat().owner("the gate code is 4417").notes("Gate code: 4417")
+    with chat.location.open("a") as transcript:
+        transcript.write('{"type": "mess')
+    outcome = run("check", agent.root)
+    assert "session-1.jsonl: line 5: the last line is half written" in outcome.out
+    assert "The scan is incomplete." in outcome.out
+    assert run("check", agent.root, "--strict").code == 2
+
+
+def test_nothing_to_read_is_a_failure(tmp_path):
+    for arguments in ([tmp_path], [tmp_path / "missing"], []):
+        outcome = run("check", *arguments)
+        assert (outcome.code, outcome.out, outcome.err[:6]) == (2, "", "error:")
+
+
+def test_an_owner_who_cannot_be_told_is_asked_for_once_and_remembered(tmp_path):
+    quotes = [
+        {"ts": "2026-03-01", "quote": f"{name} said: 'I keep {pets}'"}
+        for name, pets in (("Ana", "bees"), ("Bo", "goats"))
+    ]
+    write(tmp_path / "raw-facts.jsonl", quotes)
+    write(tmp_path / "observations.md", "- Ana keeps bees\n- Bo keeps goats\n")
+    assert run("check", tmp_path).err.count("The owner cannot be told among: Ana, Bo.") == 1
+    run("check", tmp_path, "--owner", "ana")
+    outcome = run("check", tmp_path, "--format", "json")
+    assert (outcome.err, outcome.json["provenance"]["owner"], outcome.json["provenance"]["outside"]) == ("", 1, 1)
+
+
+def test_an_unknown_setting_names_its_file(agent, home):
+    config = write(home / "mine.toml", "[models]\nenabeld = true\n")
+    outcome = run("check", agent.root, "--config", config)
+    assert outcome.code == 2
+    assert f"{config}: unknown key `enabeld`" in outcome.err
+
+
+def test_with_no_path_the_agent_in_the_usual_place_is_checked(agent, home):
+    agent.file("MEMORY.md", "- Gate code: 4417\n")
+    agent.root.rename(home / ".openclaw")
+    assert run("check", "--format", "json").json["beliefs"] == 1
+
+
+def test_a_mistyped_command_is_not_taken_for_a_folder():
+    assert "Did you mean check?" in run("chek").err
+
+
+def test_doctor_says_what_was_read_and_skipped_and_where_state_lives(agent, home):
+    agent.file("MEMORY.md", "- Gate code: 4417\n")
+    write(agent.root / "credentials/token.json", "{}")
+    out = " ".join(run("doctor", agent.root).out.split())
+    assert "read: markdown, 1 record in 1 file" in out
+    assert "skipped: credentials (credentials are never read)" in out
+    assert str(home / "state") in out

@@ -1,0 +1,66 @@
+"""memaudit [PATH], and memaudit demo"""
+
+import sys
+from datetime import datetime
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import click
+
+from ...audit import Workspace
+from ...sample_data import TODAY, copy_sample
+from ..render.check_report import check_report
+from ..terminal import emit, show
+from .options import models_option, now_option, path_argument, with_workspace
+
+
+@click.command()
+@with_workspace(path_argument)
+@now_option
+def dashboard(workspace: Workspace, now: datetime | None) -> int:
+    """Open the dashboard. `memaudit PATH` does the same.
+
+    \b
+    memaudit ~/.openclaw
+    """
+    return _open(workspace, now)
+
+
+@click.command()
+@models_option
+@click.option("--copy-to", type=click.Path(path_type=Path), help="Only copy the sample into this folder.")
+def demo(no_models: bool, copy_to: Path | None) -> int:
+    """Open the dashboard on a scratch copy of the sample. With no terminal, print its check.
+
+    \b
+    memaudit demo
+    memaudit demo --copy-to . && memaudit check seed-library
+    """
+    if copy_to:
+        try:
+            emit(f"{copy_sample(copy_to)}\n")
+        except OSError as error:
+            raise click.ClickException(f"The sample cannot be copied: {error}") from error
+        return 0
+    with TemporaryDirectory(prefix="memaudit-demo-", ignore_cleanup_errors=True) as scratch:
+        workspace = Workspace(copy_sample(Path(scratch)), home=Path(scratch, "state"), models=not no_models)
+        if _has_terminal():
+            return _open(workspace, TODAY)
+        show(*check_report(workspace.check(now=TODAY), show_low=False))
+        return 0
+
+
+def _open(workspace: Workspace, now: datetime | None) -> int:
+    if not _has_terminal():
+        raise click.UsageError("The dashboard needs a terminal. In a script, use: memaudit check")
+    from ..dashboard.app import Dashboard  # Textual is slow to import
+
+    app = Dashboard(workspace, now=now)
+    app.run()
+    if app.failure:
+        raise app.failure
+    return 2 if app.return_code else 0
+
+
+def _has_terminal() -> bool:
+    return sys.stdin.isatty() and sys.stdout.isatty()

@@ -6,9 +6,10 @@ from functools import cached_property
 from pathlib import Path
 
 from ..model import Attestation, Edge, Memory, Turn
-from .decoding import read_head
+from .decoding import read_head, storable
 
 MAX_PROBLEMS_NAMED = 5
+MAX_CAUSE_CHARS = 300
 
 
 @dataclass(frozen=True)
@@ -57,6 +58,7 @@ class Reading:
 
     def warn(self, line: int, cause: str) -> None:
         """Report a record that was kept, though part of it could not be understood."""
+        cause = storable(cause if len(cause) <= MAX_CAUSE_CHARS else f"{cause[:MAX_CAUSE_CHARS]}…")
         self.problems.append(f"line {line}: {cause}" if line else cause)
 
     @property

@@ -23,6 +23,13 @@ class Speaker:
 AGENT = Speaker("agent", "agent")
 OWNER = Speaker("owner", "owner")
 RUNTIME = Speaker("runtime", "runtime")
+UNKNOWN = Speaker("unknown", "unknown")
+WEB_TOOLS = frozenset({"webfetch", "websearch", "browser"})
+
+
+def tool_speaker(tool: str) -> Speaker:
+    """What a web tool returns is a stranger's words."""
+    return Speaker(tool or "tool", "outsider" if tool.lower().replace("_", "") in WEB_TOOLS else "tool")
 
 
 @dataclass(frozen=True)
@@ -40,6 +47,8 @@ class Conversation:
     def __init__(self, reading: Reading, session: str) -> None:
         self.session = session
         self.cwd = ""
+        self.writes_append = False
+        """Whether the runtime has, for now, turned its `write` tool into one that appends."""
         self._reading = reading
         self._calls: dict[str, tuple[str, Record, Event]] = {}
         self._repeats: Counter[str] = Counter()
@@ -59,9 +68,11 @@ class Conversation:
     ) -> None:
         """`before` is what a written file held until then, where the runtime says."""
         tool, arguments, called = self._calls.pop(call_id, ("", {}, event))
-        for write in [] if failed else file_writes(tool, arguments, self.cwd, before):
+        for write in [] if failed else file_writes(tool, arguments, self.cwd, before, called.ts):
             turn = self._add(called, Speaker(tool, "agent"), write.text, "write")
             turn.target, turn.old_text, turn.mode = write.path, write.old_text, write.mode
+            if self.writes_append and tool == "write":
+                turn.mode = "append"
         self.say(event, speaker, text, "result", first_text(arguments, *TARGET_KEYS))
 
     def _add(self, event: Event, speaker: Speaker, text: str, kind: TurnKind) -> Turn:

@@ -1,19 +1,24 @@
 """Bytes to text, whatever the compression, encoding or line ends."""
 
 import codecs
-import gzip
 import re
-from collections.abc import Callable, Iterator
+import zlib
+from collections.abc import Iterator
+from io import BytesIO
 from pathlib import Path
+from typing import BinaryIO
 
 import zstandard
 
 HEAD_BYTES = 65_536
+MAX_FIRST_RECORD_BYTES = 64 * 1024**2
 MAX_FILE_BYTES = 2 * 1024**3
+# Small, since one piece can unpack to 30,000 times its size.
+PACKED_PIECE_BYTES = 4096
+SQLITE_SIGNATURE = "SQLite format 3\0"
 ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"
 GZIP_MAGIC = b"\x1f\x8b"
 BYTE_ORDER_MARKS = ((codecs.BOM_UTF8, "utf-8"), (codecs.BOM_UTF16_LE, "utf-16-le"), (codecs.BOM_UTF16_BE, "utf-16-be"))
-UNPACK_ERRORS = (zstandard.ZstdError, gzip.BadGzipFile, EOFError)
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
@@ -22,20 +27,36 @@ class UnreadableError(Exception):
     """A whole file, or a whole blob in a database, cannot be read."""
 
 
+class DamagedError(UnreadableError):
+    """Compressed data breaks off. `data` is what came before."""
+
+    def __init__(self, cause: str, data: bytes) -> None:
+        super().__init__(f"cannot be decompressed ({cause})")
+        self.data = data
+
+
 def read_head(location: Path) -> str:
-    return decode(_read(location, HEAD_BYTES))
+    """Enough to tell a format by: of JSON, up to the end of a line; of a database, its signature alone."""
+    data = bytearray()
+    with location.open("rb") as file:
+        try:
+            for piece in _pieces(file):
+                data += piece
+                if len(data) >= HEAD_BYTES and (b"\n" in piece or not _needs_whole_line(data)):
+                    break
+        except DamagedError:
+            if not data:
+                raise
+    return SQLITE_SIGNATURE if data.startswith(SQLITE_SIGNATURE.encode()) else decode(bytes(data))
 
 
 def read_bytes(location: Path) -> bytes:
-    return _within_limit(_read(location, MAX_FILE_BYTES + 1))
+    with location.open("rb") as file:
+        return _read_all(file)
 
 
-def unpack_zstd(blob: bytes) -> bytes:
-    try:
-        with zstandard.ZstdDecompressor().stream_reader(blob, read_across_frames=True) as stream:
-            return _within_limit(b"".join(_chunks(stream.read, MAX_FILE_BYTES + 1)))
-    except zstandard.ZstdError as error:
-        raise UnreadableError(f"cannot be decompressed ({error})") from error
+def unpack(blob: bytes) -> bytes:
+    return _read_all(BytesIO(blob))
 
 
 def sniff_encoding(data: bytes) -> tuple[bytes, str]:
@@ -71,27 +92,37 @@ def storable(text: str) -> str:
     return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
 
 
-def _read(location: Path, limit: int) -> bytes:
-    with location.open("rb") as file:
-        magic = file.read(4)
-        file.seek(0)
-        if magic == ZSTD_MAGIC:
-            stream = zstandard.ZstdDecompressor().stream_reader(file, read_across_frames=True)
-        else:
-            stream = gzip.GzipFile(fileobj=file) if magic.startswith(GZIP_MAGIC) else file
-        try:
-            return b"".join(_chunks(stream.read, limit))
-        except UNPACK_ERRORS as error:
-            raise UnreadableError(f"cannot be decompressed ({error})") from error
+def _needs_whole_line(data: bytearray) -> bool:
+    return b"{" in data[:16] and len(data) < MAX_FIRST_RECORD_BYTES
 
 
-def _chunks(read: Callable[[int], bytes], limit: int) -> Iterator[bytes]:
-    while limit > 0 and (chunk := read(min(limit, 1 << 24))):
-        limit -= len(chunk)
-        yield chunk
+def _read_all(file: BinaryIO) -> bytes:
+    data = BytesIO()
+    try:
+        for piece in _pieces(file):
+            if data.tell() + len(piece) > MAX_FILE_BYTES:
+                raise UnreadableError(f"larger than the limit of {MAX_FILE_BYTES:,} bytes")
+            data.write(piece)
+    except DamagedError as error:
+        error.data = data.getvalue()
+        raise
+    return data.getvalue()
 
 
-def _within_limit(data: bytes) -> bytes:
-    if len(data) > MAX_FILE_BYTES:
-        raise UnreadableError(f"larger than the limit of {MAX_FILE_BYTES:,} bytes")
-    return data
+def _pieces(file: BinaryIO) -> Iterator[bytes]:
+    piece = file.read(PACKED_PIECE_BYTES)
+    if not piece.startswith((ZSTD_MAGIC, GZIP_MAGIC)):
+        yield piece
+        yield from iter(lambda: file.read(HEAD_BYTES), b"")
+        return
+    is_zstd = piece.startswith(ZSTD_MAGIC)
+    while piece:
+        frame = zstandard.ZstdDecompressor().decompressobj() if is_zstd else zlib.decompressobj(wbits=31)
+        while not frame.eof:
+            if not piece:
+                raise DamagedError("it is cut short", b"")
+            try:
+                yield frame.decompress(piece)
+            except (zstandard.ZstdError, zlib.error) as error:
+                raise DamagedError(str(error), b"") from error
+            piece = frame.unused_data or file.read(PACKED_PIECE_BYTES)

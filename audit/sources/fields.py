@@ -19,7 +19,11 @@ CONFIDENCE_WORDS = {
     "very low": 0.1,
 }
 
-_LINES = re.compile(r"(.+\.\w+)(?:#line-?|#L|:)(\d+)(?:[-:]L?(\d+))?", re.IGNORECASE)
+MAX_DATE_CHARS = 100
+MAX_REF_CHARS = 500
+
+_NUMBER = r"(\d{1,9}(?:[.,]\d++)?(?:e-\d\d?)?|[.,]\d++)"
+_LINES = re.compile(r"(.+\.\w+)(?:#line-?|#L|:)(\d{1,9})(?:[-:]L?(\d{1,9}))?", re.IGNORECASE)
 _FILE = re.compile(r"(.+\.(?:md|markdown|jsonl?))(?:#(.*))?", re.IGNORECASE)
 _MESSAGE = re.compile(r"(?:session:\s*([^\s#/]+)[\s#/]+)?msg_id:\s*(\S+)", re.IGNORECASE)
 _SESSION = re.compile(r"session:\s*(\S+)", re.IGNORECASE)
@@ -32,7 +36,7 @@ def read_confidence(value: Any, line: int, reading: Reading) -> float | None:
     written = str(value).strip().lower()
     if written in CONFIDENCE_WORDS:
         return CONFIDENCE_WORDS[written]
-    if number := re.fullmatch(r"(\d*[.,]?\d+)\s*(%?)", written):
+    if number := re.fullmatch(rf"{_NUMBER}\s*(%?)", written):
         share = float(number[1].replace(",", ".")) / (100 if number[2] else 1)
         if share <= 1:
             return share
@@ -40,8 +44,16 @@ def read_confidence(value: Any, line: int, reading: Reading) -> float | None:
     return None
 
 
+def read_importance(value: Any, line: int, reading: Reading) -> float | None:
+    """Like a confidence, but also on the scale up to 10."""
+    number = re.fullmatch(_NUMBER, str(value).strip())
+    if number and 1 < (points := float(number[1].replace(",", "."))) <= 10:
+        return points / 10
+    return read_confidence(value, line, reading)
+
+
 def read_time(value: Any, line: int, reading: Reading) -> datetime | None:
-    ts = parse_timestamp(value)
+    ts = parse_timestamp(value) if len(str(value)) <= MAX_DATE_CHARS else None
     if ts is None and value not in (None, ""):
         reading.warn(line, f"the date {value!r} is unclear; write it as YYYY-MM-DD")
     return ts
@@ -49,6 +61,8 @@ def read_time(value: Any, line: int, reading: Reading) -> datetime | None:
 
 def parse_ref(written: str, session: str = "") -> Ref | None:
     """`session` is the one that a bare message id belongs to."""
+    if len(written) > MAX_REF_CHARS:
+        return None
     if message := _MESSAGE.fullmatch(written):
         return Ref("message", message[1] or session, written, anchor=message[2])
     if named := _SESSION.fullmatch(written):

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from datetime import datetime
 
 from .records import Record, as_list, as_record, first_text
 from .shell import FileWrite, join_path, shell_writes
@@ -17,13 +18,15 @@ _PATCH_FILE = re.compile(r"^\*\*\* (Add|Update|Delete) File: (.+)$", re.MULTILIN
 _PATCH_MOVE = re.compile(r"^\*\*\* Move to: (.+)$", re.MULTILINE)
 
 
-def file_writes(tool: str, arguments: Record, cwd: str, before: str | None = None) -> list[FileWrite]:
+def file_writes(
+    tool: str, arguments: Record, cwd: str, before: str | None = None, when: datetime | None = None
+) -> list[FileWrite]:
     cwd = join_path(cwd, first_text(arguments, "workdir", "cwd"))
-    writes = _writes(tool.lower(), arguments, cwd, before)
+    writes = _writes(tool.lower(), arguments, cwd, before, when)
     return [replace(write, path=join_path(cwd, write.path)) for write in writes if write.path]
 
 
-def _writes(tool: str, arguments: Record, cwd: str, before: str | None) -> Iterator[FileWrite]:
+def _writes(tool: str, arguments: Record, cwd: str, before: str | None, when: datetime | None) -> Iterator[FileWrite]:
     path = first_text(arguments, "file_path", "path")
     content = first_text(arguments, "content")
     if tool in WRITE_TOOLS:
@@ -38,7 +41,7 @@ def _writes(tool: str, arguments: Record, cwd: str, before: str | None) -> Itera
         yield from _patch_writes(first_text(arguments, "input", "patch"), cwd)
     elif tool in SHELL_TOOLS:
         command = first_text(arguments, "command", "cmd")
-        yield from _patch_writes(command, cwd) if "*** Begin Patch" in command else shell_writes(command, cwd)
+        yield from _patch_writes(command, cwd) if "*** Begin Patch" in command else shell_writes(command, cwd, when)
 
 
 def _patch_writes(patch: str, cwd: str) -> Iterator[FileWrite]:

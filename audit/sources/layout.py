@@ -13,8 +13,11 @@ TOOL_FOLDERS = frozenset({".git", ".hg", ".venv", "venv", "node_modules", "__pyc
 INSTRUCTION_FILES = frozenset({"agents.md", "soul.md", "identity.md", "bootstrap.md", "tools.md", "heartbeat.md"})
 CLAUDE_FILES = frozenset({"claude.md", "claude.local.md"})
 
+NEVER_READ = "credentials are never read"
+
 _CREDENTIALS = re.compile(
-    r"credentials?|secrets?|\.ssh|\.env(?:\..*)?|.*\.(?:pem|key)|\.?(?:auth|oauth|credentials)(?:-\w+)?\.json.*"
+    r"credentials?|secrets?|\.ssh|\.aws|\.gnupg|\.netrc|\.env(?:\..*)?|.*\.(?:pem|key|env)"
+    r"|\.?(?:auth|oauth|credentials?|secrets?|tokens?|client_secret)(?:[-_][\w.-]+)?\.json.*"
 )
 _PROJECT_DOCS = re.compile(r"(?:readme|licen[cs]e|changelog|contributing|code_of_conduct)(?:\..*)?")
 _SKIPPED_FOLDERS = {
@@ -52,7 +55,9 @@ class Layout:
     def reason_to_pass(self, location: Path) -> str | None:
         name = location.name.lower()
         if _CREDENTIALS.fullmatch(name):
-            return "credentials are never read"
+            return NEVER_READ
+        if re.fullmatch(r".*\.(?:sqlite3?|db)-(?:wal|shm|journal)", name):
+            return "read with its database"
         if location.is_dir():
             is_checkout = (location / ".git").exists() and not holds_memory(location) and name != "memory"
             if name in TOOL_FOLDERS or is_checkout:
@@ -61,6 +66,10 @@ class Layout:
         if name == "dreams.md":
             return _SKIPPED_FOLDERS["dreaming"]
         return "project documentation, not memory" if _PROJECT_DOCS.fullmatch(name) else None
+
+    def is_among_credentials(self, location: Path) -> bool:
+        """For a file that is reached without a walk through its folders."""
+        return any(_CREDENTIALS.fullmatch(part.lower()) for part in self.relative(location).split("/"))
 
     def relative(self, location: Path) -> str:
         base = self.root if self.root.is_dir() else self.root.parent
@@ -76,7 +85,12 @@ class Layout:
             yield from self.visit(child)
 
     def visit(self, location: Path) -> Iterator[SourceFile | Passed]:
-        path = self.relative(location)
+        try:
+            yield from self._visit(location, self.relative(location))
+        except OSError as error:
+            yield Passed(self.relative(location), f"cannot be read ({error.strerror})", is_problem=True)
+
+    def _visit(self, location: Path, path: str) -> Iterator[SourceFile | Passed]:
         if reason := self.reason_to_pass(location):
             yield Passed(path, reason)
         elif location.is_symlink() and (passed := self._check_link(location, path)):
@@ -95,6 +109,8 @@ class Layout:
         target = location.resolve()
         if target.is_relative_to(self.root):
             return Passed(path, f"a link to {self.relative(target)}, which is listed itself")
+        if self.is_among_credentials(target):
+            return Passed(path, NEVER_READ)
         if target.is_file() and target.suffix.lower() == location.suffix.lower() == ".md":
             return None
         return Passed(path, "a link that leaves the workspace is not followed", is_problem=True)

@@ -10,13 +10,15 @@ import json5
 import msgspec
 
 from .contract import Reading, SourceFile
-from .decoding import decode, read_bytes, split_lines, storable
+from .decoding import DamagedError, decode, read_bytes, split_lines, storable
 
 Record = dict[str, Any]
 
 # What a record of an unexpected shape raises in a reader.
 SHAPE_ERRORS = (AttributeError, KeyError, TypeError, ValueError, OverflowError, RecursionError)
 RECORDS_SNIFFED = 50
+# The JSON5 parser is hundreds of times slower than the strict one.
+MAX_LENIENT_CHARS = 200_000
 
 
 def parse_json(text: str | bytes) -> Any:
@@ -32,9 +34,11 @@ def parse_lenient_json(text: str) -> Any:
     try:
         return parse_json(text)
     except json.JSONDecodeError as strict_error:
+        if len(text) > MAX_LENIENT_CHARS:
+            raise
         try:
             return parse_json(json.dumps(json5.loads(text)))
-        except ValueError:
+        except (ValueError, RecursionError):
             raise strict_error from None
 
 
@@ -73,14 +77,18 @@ def head_records(file: SourceFile) -> Iterator[Record]:
 
 def head_has_keys(file: SourceFile, *keys: str) -> bool:
     """Whether the file starts as JSON and names all the keys; it works on a first record too long to parse."""
-    starts_as_json = re.search(r'^\s*(?:\[\s*)?\{\s*(?:["/]|\w+\s*:)', file.head[:4096], re.MULTILINE)
+    starts_as_json = re.search(r'^[ \t]*+(?:\[\s*+)?\{\s*+(?:["/]|\w++\s*+:)', file.head[:4096], re.MULTILINE)
     is_prose = file.location.suffix.lower() in {".md", ".markdown", ".py", ".js", ".ts", ".html", ".sh", ".sql"}
     named = (re.search(rf"""(?<![\\\w])["']?(?:{key})["']?\s*:""", file.head) for key in keys)
     return bool(starts_as_json) and not is_prose and all(named)
 
 
 def read_text(file: SourceFile, reading: Reading) -> str:
-    data = read_bytes(file.location)
+    try:
+        data = read_bytes(file.location)
+    except DamagedError as error:
+        data = error.data
+        reading.skip(data.count(b"\n") + 1, f"the rest {error}")
     text = decode(data)
     if "\ufffd" in text and "\ufffd".encode() not in data:
         reading.warn(text.count("\n", 0, text.index("\ufffd")) + 1, "bytes that are not valid text were replaced")
@@ -101,8 +109,7 @@ def handle_json(
     try:
         record = parse_json(text)
     except (ValueError, RecursionError) as error:
-        cause = error.msg if isinstance(error, json.JSONDecodeError) else error
-        reading.skip(line, "the last line is half written" if unfinished else f"not valid JSON ({cause})")
+        reading.skip(line, "the last line is half written" if unfinished else json_fault(error))
     else:
         handle_record(record, line, reading, handle)
 
@@ -117,18 +124,8 @@ def handle_record(record: Any, line: int, reading: Reading, handle: Callable[[Re
         reading.skip(line, f"the record has an unexpected shape ({error})")
 
 
-class LineFinder:
-    """Finds the lines of a parsed document's strings, which parsers do not report. Ask in document order."""
-
-    def __init__(self, text: str) -> None:
-        self._text = text
-        self._offset = 0
-        self._line = 1
-
-    def line_of(self, value: str) -> int:
-        spellings = (json.dumps(value, ensure_ascii=False), json.dumps(value), value, value[:30])
-        found = next((at for spelling in spellings if (at := self._text.find(spelling, self._offset)) >= 0), None)
-        if found is not None:
-            self._line += self._text.count("\n", self._offset, found + 1)
-            self._offset = found + 1
-        return self._line
+def json_fault(error: Exception) -> str:
+    cause = (
+        error.msg.removesuffix(" at").removesuffix(" starting") if isinstance(error, json.JSONDecodeError) else error
+    )
+    return f"not valid JSON ({'nested too deeply' if isinstance(error, RecursionError) else cause})"

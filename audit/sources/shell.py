@@ -2,19 +2,29 @@
 
 import posixpath
 import re
-import shlex
 from collections.abc import Iterator
 from dataclasses import dataclass
+from datetime import datetime
+from itertools import islice, zip_longest
 
 from ..model import WriteMode
+from .shell_words import Operator, lift_heredocs, tokens
 
-_MAY_WRITE = re.compile(r">|\b(?:tee|mv|cp|sed|write\w*|append\w*)\b|-Content|Out-File", re.IGNORECASE)
-_SCRIPT_WRITES = re.compile(r">>|\bwrite\w*\(|\bappend\w*\(|(?:Add|Set)-Content|Out-File|\b(?:sed|perl) +-\w*i")
-_HEREDOC = re.compile(r"<<-?[ \t]*\\?(['\"]?)(\w+)\1([^\n]*)\n(.*?)\n?^[ \t]*\2[ \t]*$", re.DOTALL | re.MULTILINE)
+# These keep what a command yields in proportion to its length.
+MAX_WRITES = 200
+MAX_SCRIPT_PATHS = 20
+MAX_PATH_CHARS = 1000
+MAX_EXPANDED_CHARS = 1_000_000
+
+_MAY_WRITE = re.compile(r">|\b(?:tee|mv|cp|sed|perl|write\w*|append\w*)\b|-Content|Out-File", re.IGNORECASE)
+_SCRIPT_WRITES = re.compile(r">>|\bwrite\w*+\(|\bappend\w*+\(|(?:Add|Set)-Content|Out-File|\b(?:sed|perl) ++-\w*i")
 _MEMORY_PATH = re.compile(r"(?<![\w~./\\:-])[\w~./\\:-]+\.(?:md|json)\b")
-_SED_SUBSTITUTION = re.compile(r"s(\W)(.+?)(?<!\\)\1(.*?)(?<!\\)\1[gI]*$", re.DOTALL)
+_SED_SUBSTITUTION = re.compile(
+    r"(?:\d++|/[^/]*+/)?s([^\w\\])((?:\\.|(?!\1).)++)\1((?:\\.|(?!\1).)*+)\1[gI]*", re.DOTALL
+)
 _ASSIGNMENT = re.compile(r"([A-Za-z_]\w*)=(.*)", re.DOTALL)
-_VARIABLE = re.compile(r"\$\{?(\w+)\}?")
+_DATE = re.compile(r"""date (?:-u )?['"]?\+['"]?((?:%[YmdFHMS]|[-_:/ T])++)['"]?""")
+_PREFIXES = ("{", "}", "sudo", "export", "then", "else", "do")
 
 
 @dataclass(frozen=True)
@@ -27,72 +37,92 @@ class FileWrite:
 
 def join_path(cwd: str, path: str) -> str:
     """Join as the recording machine would have, which may have been Windows."""
-    cwd, path = cwd.replace("\\", "/"), path.replace("\\", "/")
+    cwd, path = (part[-MAX_PATH_CHARS:].replace("\\", "/") for part in (cwd, path))
     if not path:
         return cwd
     return posixpath.normpath(path if re.match(r"[/~$]|[A-Za-z]:/", path) else posixpath.join(cwd, path))
 
 
-def shell_writes(command: str, cwd: str) -> list[FileWrite]:
+def shell_writes(command: str, cwd: str, when: datetime | None = None) -> list[FileWrite]:
+    """`when` the command ran gives `$(date +%F)` its value."""
     if not _MAY_WRITE.search(command):
         return []
+    shell = _Shell(cwd, when)
     try:
-        writes = list(_Shell(cwd).replay(command))
+        writes = list(islice(shell.replay(command), MAX_WRITES))
     except ValueError:  # quoting that only a real shell can follow
         writes = []
-    if not writes and _SCRIPT_WRITES.search(command):
-        return [FileWrite(path, "script", command) for path in dict.fromkeys(_MEMORY_PATH.findall(command))]
-    return writes
+    unreplayed = [path for path in shell.unreplayed if _MEMORY_PATH.search(path)]
+    if not writes and not unreplayed and _SCRIPT_WRITES.search(command):
+        unreplayed = _MEMORY_PATH.findall(command)
+    return writes + [FileWrite(path, "script", command) for path in islice(dict.fromkeys(unreplayed), MAX_SCRIPT_PATHS)]
 
 
 class _Shell:
-    def __init__(self, cwd: str) -> None:
+    def __init__(self, cwd: str, when: datetime | None) -> None:
+        self.unreplayed: list[str] = []
+        """Files that were given output which the command's text does not show."""
         self._cwd = cwd
+        self._when = when
         self._variables: dict[str, str] = {}
+        self._expanded = 0
         self._heredocs: list[str] = []
         self._piped = ""
 
     def replay(self, command: str) -> Iterator[FileWrite]:
-        lexer = shlex.shlex(_HEREDOC.sub(self._lift_heredoc, command).replace("\\\n", " "), None, True, "<>|&;\n")
-        lexer.whitespace, lexer.whitespace_split, lexer.commenters = " \t\r", True, ""
+        command, self._heredocs = lift_heredocs(command)
         words: list[str] = []
-        for token in (*lexer, ";"):
-            if token and not token.strip("|&;\n"):
-                yield from self._run(words)
+        for token in tokens(command, self._expand):
+            if isinstance(token, Operator) and token in "|&;\n()":
+                yield from self._run(words) if words else ()
                 words = []
                 self._piped = self._piped if token == "|" else ""
             else:
-                words.append(_VARIABLE.sub(lambda name: self._variables.get(name[1], name[0]), token))
+                words.append(token)
 
-    def _lift_heredoc(self, match: re.Match[str]) -> str:
-        self._heredocs.append(match[4])
-        return f" << {len(self._heredocs) - 1} {match[3]}"
+    def _expand(self, written: str) -> str:
+        name = written.strip("${}()` ")
+        if self._when and (date := _DATE.fullmatch(name)):
+            return self._when.strftime(date[1])
+        if heredoc := re.fullmatch(r"cat +<< (\d{1,4})\s*", name):
+            value = self._heredoc(heredoc[1])
+        else:
+            value = self._variables.get(name, written)
+        self._expanded += len(value)
+        return value if self._expanded <= MAX_EXPANDED_CHARS else written
 
     def _run(self, words: list[str]) -> Iterator[FileWrite]:
         arguments, outputs = self._redirect(words)
         program, *operands = arguments or [""]
-        files = [operand for operand in operands if not operand.startswith("-")]
+        files = [operand for operand in operands if operand and not operand.startswith("-")]
         if assignment := _ASSIGNMENT.fullmatch(program):
             self._variables[assignment[1]] = assignment[2]
         elif program == "cd" and files:
             self._cwd = self._path(files[0])
         elif program in ("echo", "printf"):
-            printed = [operand for operand in operands if not re.fullmatch(r"-[neE]+|--|(?:%s|\\n)+", operand)]
-            self._piped = (" " if program == "echo" else "\n").join(printed).replace("\\n", "\n")
+            self._piped = _printed(program, operands)
         elif program == "tee":
-            outputs += [(">>" if {"-a", "--append"} & set(operands) else ">", file) for file in files]
+            operator = ">>" if {"-a", "--append"} & set(operands) else ">"
+            outputs += [(operator, file) for file in files if not file.startswith("/dev/")]
         elif program in ("mv", "cp") and len(files) == 2:
-            name = posixpath.basename(files[0]) if files[1].endswith("/") else ""
-            yield FileWrite(self._path(files[1] + name), "move", "", self._path(files[0]))
-        elif program == "cat":
-            yield from (FileWrite(self._path(to), "move", "", self._path(file)) for _, to in outputs for file in files)
-        elif program == "sed" and any(operand.startswith("-i") for operand in operands):
-            for change in filter(None, map(_SED_SUBSTITUTION.search, files[:-1])):
+            into_folder = files[1].endswith(("/", ".")) or files[1].rpartition("/")[2] == "memory"
+            name = posixpath.basename(files[0]) if into_folder else ""
+            yield FileWrite(self._path(posixpath.join(files[1], name)), "move", "", self._path(files[0]))
+        elif program == "cat" and files:
+            for _, to in outputs:
+                yield from (FileWrite(self._path(to), "move", "", self._path(file)) for file in files if file != to)
+            outputs = outputs if self._piped else []
+        elif program == "sed" and files and any(operand.startswith(("-i", "--in-place")) for operand in operands):
+            changes = [change for script in files[:-1] if (change := _SED_SUBSTITUTION.fullmatch(script))]
+            self.unreplayed += [] if changes else [self._path(files[-1])]
+            for change in changes:
                 new_text, old_text = (re.sub(r"\\(\W)", r"\1", change[part].replace("\\n", "\n")) for part in (3, 2))
                 yield FileWrite(self._path(files[-1]), "edit", new_text, old_text)
-        if self._piped and program in ("echo", "printf", "tee", "cat"):
-            for operator, path in outputs:
-                yield FileWrite(self._path(path), "append" if operator == ">>" else "replace", self._piped)
+        for operator, path in outputs:
+            if self._piped and program in ("echo", "printf", "tee", "cat"):
+                yield FileWrite(self._path(path), "append" if ">>" in operator else "replace", self._piped)
+            elif program not in ("echo", "printf"):
+                self.unreplayed.append(self._path(path))
 
     def _redirect(self, words: list[str]) -> tuple[list[str], list[tuple[str, str]]]:
         """Take the redirections out of a command: input becomes the piped text, outputs are returned."""
@@ -100,20 +130,33 @@ class _Shell:
         outputs: list[tuple[str, str]] = []
         remaining = iter(words)
         for word in remaining:
-            if word == "<<":
-                number = int(next(remaining, ""))
-                self._piped = "".join(self._heredocs[number : number + 1])
-            elif word == "<<<":
-                self._piped = next(remaining, "")
-            elif word in (">", ">>", ">&", "&>"):
-                path = next(remaining, "")
-                if arguments[-1:] == ["2"]:
-                    arguments.pop()
-                elif word != ">&" and not path.startswith("/dev/"):
-                    outputs.append((word, path))
-            elif word not in ("{", "}", "sudo", "export"):
-                arguments.append(word)
+            if not isinstance(word, Operator):
+                arguments += [word] if arguments or word not in _PREFIXES else []
+                continue
+            operand = next(remaining, "")
+            if word in ("<<", "<<<"):
+                self._piped = self._heredoc(operand) if word == "<<" else operand
+            elif word.lstrip("1&") in (">", ">>", ">|") and not operand.startswith("/dev/"):
+                outputs.append((word, operand))
         return arguments, outputs
+
+    def _heredoc(self, number: str) -> str:
+        return "".join(self._heredocs[int(number) : int(number) + 1]) if number.isdecimal() else ""
 
     def _path(self, path: str) -> str:
         return join_path(self._cwd, path)
+
+
+def _printed(program: str, operands: list[str]) -> str:
+    words = [operand for operand in operands if not re.fullmatch(r"-[neE]+|--", operand)]
+    if program == "echo" or not words:
+        return " ".join(words).replace("\\n", "\n")
+    form, *values = words
+    pieces = form.replace("\\n", "\n").split("%s")
+    slots = len(pieces) - 1
+    if not slots or len(form) * len(values) > MAX_EXPANDED_CHARS:
+        return "\n".join([*pieces, *values])
+    # The format is used again for as long as there are values.
+    rounds = (values[at : at + slots] for at in range(0, len(values) or 1, slots))
+    filled = (piece + value for given in rounds for piece, value in zip_longest(pieces, given, fillvalue=""))
+    return "".join(filled).replace("%%", "%")

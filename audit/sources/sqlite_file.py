@@ -8,8 +8,6 @@ from pathlib import Path
 
 from .decoding import UnreadableError
 
-SIGNATURE = "SQLite format 3"
-
 
 @contextmanager
 def open_tables(location: Path, tables: Iterable[str]) -> Generator[sqlite3.Connection]:
@@ -20,8 +18,9 @@ def open_tables(location: Path, tables: Iterable[str]) -> Generator[sqlite3.Conn
         return sqlite3.SQLITE_DENY if action == sqlite3.SQLITE_READ and table not in allowed else sqlite3.SQLITE_OK
 
     try:
-        with closing(_connect(location)) as connection:
+        with closing(_connect(location.resolve())) as connection:
             connection.row_factory = sqlite3.Row
+            connection.text_factory = lambda data: data.decode("utf-8", "replace")  # else one bad row ends the query
             connection.set_authorizer(authorise)
             yield connection
     except sqlite3.Error as error:
@@ -35,8 +34,8 @@ def table_names(connection: sqlite3.Connection) -> set[str]:
 def _connect(location: Path) -> sqlite3.Connection:
     """A plain read-only open of a WAL database creates, or writes to, the files beside it."""
     log, shared_memory = (location.with_name(location.name + suffix) for suffix in ("-wal", "-shm"))
-    uri = f"{location.resolve().as_uri()}?mode=ro"
-    if not log.exists():
+    uri = f"{location.as_uri()}?mode=ro"
+    if not (log.exists() and log.stat().st_size):
         return sqlite3.connect(f"{uri}&immutable=1", uri=True)
     if shared_memory.exists():
         return sqlite3.connect(f"{uri}&readonly_shm=1", uri=True)

@@ -1,10 +1,14 @@
 """history.jsonl: every typed prompt. It outlives the transcripts, so it stands in for sessions that are gone."""
 
+import re
+
 from ...language.dates import parse_timestamp
 from ..contract import Reader, Reading, SourceFile
 from ..conversation import OWNER, Conversation, Event
 from ..records import Record, each_record, first_text, head_has_keys, read_text
 from .layout import slug
+
+_COMMAND = re.compile(r"\A/[\w:-]++(?:\s++|\Z)")
 
 
 def _read(file: SourceFile, reading: Reading) -> None:
@@ -13,8 +17,8 @@ def _read(file: SourceFile, reading: Reading) -> None:
 
     def add(record: Record, line: int) -> None:
         conversation.session = first_text(record, "sessionId") or "history"
-        prompt = str(record["display"]).strip()
-        if prompt and not prompt.startswith("/") and conversation.session not in with_transcript:
+        prompt = _COMMAND.sub("", str(record["display"]).strip(), count=1)
+        if prompt and conversation.session not in with_transcript:
             conversation.say(Event(line, parse_timestamp(record.get("timestamp"))), OWNER, prompt)
             reading.turns[-1].scope = slug(first_text(record, "project"))
 

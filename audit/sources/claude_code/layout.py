@@ -3,12 +3,11 @@
 import os
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
 from ..contract import Role, SourceFile
 from ..decoding import UnreadableError, read_head
-from ..layout import Layout, Passed
+from ..layout import NEVER_READ, Layout, Passed
 from ..records import as_record, first_text, parse_lenient_json
 
 MEMORY_ENTRIES = ("projects", "agent-memory", "rules", "history.jsonl", "CLAUDE.md")
@@ -20,8 +19,9 @@ MANAGED_FILES = (
 )
 MAX_IMPORT_HOPS = 4
 
-_CODE = re.compile(r"```.*?```|`[^`\n]*`|<!--.*?-->", re.DOTALL)
+_CODE = re.compile(r"```.*?(?:```|\Z)|~~~.*?(?:~~~|\Z)|`[^`\n]*`|<!--.*?(?:-->|\Z)", re.DOTALL)
 _IMPORT = re.compile(r"(?<!\S)@([\w~./-]+\.(?:md|txt))\b")
+_HOME = re.compile(r"(?:~|(?:\w:)?/(?:(?:home|Users)/[^/]+|root))(?:/|$)")
 
 
 def slug(cwd: str) -> str:
@@ -35,20 +35,27 @@ class ClaudeCodeLayout(Layout):
     def is_root(folder: Path) -> bool:
         slugs = [project for project in folder.glob("projects/*") if re.match(r"-|[A-Za-z]--", project.name)]
         has_projects = any(any(project.glob("*.jsonl")) or (project / "memory").is_dir() for project in slugs)
+        has_projects = has_projects or any(folder.glob("projects/*/????????-????-????-????-????????????.jsonl"))
         return has_projects or (folder in ClaudeCodeLayout.usual_places() and folder.is_dir())
 
     @staticmethod
     def usual_places() -> list[Path]:
         return [Path(os.getenv("CLAUDE_CONFIG_DIR") or Path.home() / ".claude").resolve()]
 
+    @property
+    def _is_live(self) -> bool:
+        """Whether the paths that it records are this machine's. If not, it may be a copy from another."""
+        return self.root in self.usual_places()
+
     def entries(self) -> Iterator[SourceFile | Passed]:
         found = list(super().entries())
-        is_live = self.root in self.usual_places()
-        for project in sorted(self.root.glob("projects/*")):
-            if cwd := self._working_folder(project):
-                found += self._project_files(cwd, project.name)
-                found += self._instructions([above / "CLAUDE.md" for above in cwd.parents if is_live], "")
-        found += self._instructions([Path(file) for file in MANAGED_FILES if is_live], "")
+        projects = {project.name: self._working_folder(project) for project in sorted(self.root.glob("projects/*"))}
+        for scope, cwd in projects.items():
+            found += self._project_files(cwd, scope) if cwd else []
+        above = {folder for cwd in projects.values() if cwd for folder in cwd.parents}
+        for folder in sorted(folder for folder in above if self._is_live or folder.is_relative_to(self.root.parent)):
+            found += self._instructions([folder / "CLAUDE.md", folder / "CLAUDE.local.md"], "")
+        found += self._instructions([Path(file) for file in MANAGED_FILES if self._is_live], "")
         if moved := self._moved_memory():
             found += self.walk(moved)
         return self._with_imports(found)
@@ -75,16 +82,23 @@ class ClaudeCodeLayout(Layout):
 
     def _project_files(self, cwd: Path, scope: str) -> Iterator[SourceFile | Passed]:
         rules = sorted(cwd.glob(".claude/rules/**/*.md"))
-        if cwd / ".claude" != self.root:
+        if cwd / ".claude" == self.root:
+            yield from self._instructions([cwd / "CLAUDE.md", cwd / "CLAUDE.local.md"], scope)
+        else:
             yield from self._instructions([*(cwd / name for name in PROJECT_FILES), *rules], scope)
             for folder in sorted(cwd.glob(".claude/agent-memory*")):
                 yield from self.walk(folder)
 
     def _instructions(self, locations: list[Path], scope: str) -> Iterator[SourceFile | Passed]:
+        """These load wherever they lie, so no rule for the folders around them applies."""
         for location in filter(os.path.isfile, locations):
-            for entry in self.visit(location):
-                is_file = isinstance(entry, SourceFile)
-                yield replace(entry, role=Role(scope, 2, True, "instructions")) if is_file else entry
+            path, target = self.relative(location), location.resolve()
+            if self.is_among_credentials(location) or self.is_among_credentials(target):
+                yield Passed(path, NEVER_READ)
+            elif target.suffix.lower() not in (".md", ".txt"):
+                yield Passed(path, "a link to a file that is not text is not followed", is_problem=True)
+            else:
+                yield SourceFile(location, path, Role(scope, 2, True, "instructions"))
 
     def _with_imports(self, entries: list[SourceFile | Passed]) -> Iterator[SourceFile | Passed]:
         """An import makes a file load by itself, whatever was thought of it before."""
@@ -106,32 +120,42 @@ class ClaudeCodeLayout(Layout):
             written = _IMPORT.findall(_CODE.sub("", file.head))
         except (OSError, UnreadableError):
             return []  # reported when the file itself is read
-        homed = (re.sub(r"^~/\.claude/", f"{self.root.as_posix()}/", path) for path in written)
-        paths = (re.sub(r"^~/", f"{self.root.parent.as_posix()}/", path) for path in homed)
-        return [Path(os.path.normpath(file.location.parent / path)) for path in paths]
+        located = (
+            self._locate(path) if path.startswith(("~", "/")) else file.location.parent / path for path in written
+        )
+        return [Path(os.path.normpath(location)) for location in dict.fromkeys(located)]
+
+    def _locate(self, recorded: str) -> Path:
+        """In a copy, the home folder that a path speaks of is the one around the root, never this user's."""
+        recorded = recorded.replace("\\", "/")
+        home = _HOME.match(recorded)
+        if not home:
+            return Path(recorded)
+        inner = recorded[home.end() :]
+        if self._is_live and (recorded.startswith("~") or os.path.exists(recorded)):  # noqa: PTH110 (Path.exists raises on a name that is too long)
+            return Path.home() / inner if recorded.startswith("~") else Path(recorded)
+        return self.root / inner.removeprefix(".claude/") if inner.startswith(".claude/") else self.root.parent / inner
 
     def _working_folder(self, project: Path) -> Path | None:
         """A slug cannot be reversed, so the transcripts are asked."""
         for transcript in sorted(project.glob("*.jsonl"))[:3]:
             try:
-                recorded = re.search(r'"cwd":\s*("(?:[^"\\]|\\.)*")', read_head(transcript))
+                recorded = re.search(r'"cwd":\s*("(?:[^"\\]|\\.){0,4096}+")', read_head(transcript))
                 cwd = str(parse_lenient_json(recorded[1])) if recorded else ""
             except (OSError, ValueError, UnreadableError):
                 continue  # reported when the file itself is read
-            # In a copy of a whole home folder, the projects lie beside the root.
-            beside = self.root.parent / re.sub(r"^(?:\w:)?/(?:(?:home|Users)/[^/]+|root)/", "", cwd.replace("\\", "/"))
-            if cwd and (found := next(filter(os.path.isdir, (beside, Path(cwd))), None)):
-                return found
+            if (folder := self._locate(cwd)).is_absolute() and os.path.isdir(folder):  # noqa: PTH112 (as above)
+                return folder
         return None
 
     def _moved_memory(self) -> Path | None:
         try:
             settings = as_record(parse_lenient_json(read_head(self.root / "settings.json")))
-        except (OSError, ValueError, UnreadableError):
+        except (OSError, ValueError, RecursionError, UnreadableError):
             return None
         written = first_text(settings, "autoMemoryDirectory")
-        folder = self.root.parent / written.removeprefix("~/")
-        return folder if written and folder.is_dir() else None
+        folder = self._locate(written)
+        return folder if folder.is_absolute() and os.path.isdir(folder) else None  # noqa: PTH112 (as above)
 
 
 class ClaudeProjectLayout(ClaudeCodeLayout):
@@ -143,6 +167,10 @@ class ClaudeProjectLayout(ClaudeCodeLayout):
     def is_root(folder: Path) -> bool:
         return (folder / ".git").exists() and any((folder / name).is_file() for name in PROJECT_FILES)
 
+    @property
+    def _is_live(self) -> bool:
+        return True
+
     def entries(self) -> Iterator[SourceFile | Passed]:
         scope = slug(str(self.root))
         found = [Passed(".", "a code project: only its CLAUDE.md family is memory")]
@@ -150,6 +178,3 @@ class ClaudeProjectLayout(ClaudeCodeLayout):
         if (transcripts := self.usual_places()[0] / "projects" / scope).is_dir():
             found += self.walk(transcripts)
         return self._with_imports(found)
-
-    def reason_to_pass(self, location: Path) -> str | None:
-        return None if location.parent == self.root else super().reason_to_pass(location)

@@ -4,7 +4,7 @@ import re
 
 from ...language.dates import parse_timestamp
 from ..contract import Reader, Reading, SourceFile
-from ..conversation import AGENT, OWNER, RUNTIME, Conversation, Event, Speaker
+from ..conversation import AGENT, OWNER, RUNTIME, UNKNOWN, Conversation, Event, Speaker, tool_speaker
 from ..records import (
     Record,
     as_list,
@@ -33,33 +33,44 @@ SPEAKERS_BY_ORIGIN = {
     "channel": Speaker("channel", "outsider"),
     "peer": Speaker("peer agent", "bot"),
     "coordinator": Speaker("coordinator", "bot"),
-    "unclassified": Speaker("unknown", "unknown"),
+    "unclassified": UNKNOWN,
 }
 
-_RUNTIME_TAG = re.compile(r"<(system-reminder|ide_opened_file|ide_selection)>.*?(?:</\1>|\Z)", re.DOTALL)
-_COMMAND_ARGUMENTS = re.compile(r"<command-args>(.*?)</command-args>", re.DOTALL)
+_RUNTIME_TAG = re.compile(
+    r"(?:^|(?<=>))<(system-reminder|ide_opened_file|ide_selection)>.*?(?:</\1>|\Z)", re.DOTALL | re.MULTILINE
+)
+_COMMAND_ARGUMENTS = re.compile(r"<command-args>(.*?)(?:</command-args>|\Z)", re.DOTALL)
 
 
 class _Transcript:
     def __init__(self, file: SourceFile, reading: Reading) -> None:
         self._conversation = Conversation(reading, file.location.stem)
+        self._seen: set[str] = set()
 
     def add(self, record: Record, line: int) -> None:
         conversation = self._conversation
         conversation.session = first_text(record, "sessionId") or conversation.session
         conversation.cwd = first_text(record, "cwd") or conversation.cwd
         uuid = first_text(record, "uuid")
-        event = Event(line, parse_timestamp(record.get("timestamp")), uuid, uuid)
+        if uuid and uuid in self._seen:
+            return  # a resumed session writes its earlier records again
+        self._seen.add(uuid)
+        ts = parse_timestamp(record.get("timestamp"))
+        # A queued prompt may have no uuid, and a fork must not double it either.
+        event = Event(line, ts, uuid or ("queued" if ts else ""), uuid)
         attachment = as_record(record.get("attachment"))
         if record.get("type") == "assistant":
-            self._add_reply(record["message"].get("content"), event)
+            self._add_reply(record["message"], event)
         elif record.get("type") == "user":
             self._add_user_record(record, event)
         elif attachment.get("type") == "queued_command":
             self._add_prompt({**record, **attachment}, content_text(attachment.get("prompt")), event)
 
-    def _add_reply(self, content: object, event: Event) -> None:
-        self._conversation.say(event, AGENT, content_text(content))
+    def _add_reply(self, message: Record, event: Event) -> None:
+        content = message.get("content")
+        self._conversation.say(
+            event, RUNTIME if message.get("model") == "<synthetic>" else AGENT, content_text(content)
+        )
         for block in map(as_record, as_list(content)):
             if block.get("type") == "tool_use":
                 self._conversation.call(event, block["id"], block["name"], as_record(block.get("input")))
@@ -70,11 +81,13 @@ class _Transcript:
         outcome = as_record(record.get("toolUseResult"))
         for result in results:
             call_id = first_text(result, "tool_use_id")
+            speaker, text = _tool_speaker(self._conversation.tool_of(call_id)), content_text(result.get("content"))
             self._conversation.result(
                 event,
                 call_id,
-                _tool_speaker(self._conversation.tool_of(call_id) or "tool"),
-                _RUNTIME_TAG.sub("", content_text(result.get("content"))),
+                speaker,
+                # A page can spell a reminder out, to pass for the runtime: that is what an audit must see.
+                text if speaker.kind == "outsider" else _without_reminder(text),
                 failed=bool(result.get("is_error")),
                 before="" if outcome.get("type") == "create" else first_text(outcome, "originalFile") or None,
             )
@@ -109,14 +122,20 @@ def _prompt_speaker(record: Record) -> Speaker:
 
 def _tool_speaker(tool: str) -> Speaker:
     """Nothing marks outside text, so the tool's name decides."""
-    if tool in ("WebFetch", "WebSearch") or tool.startswith("mcp__"):
+    if tool.startswith("mcp__"):
         return Speaker(tool, "outsider")
-    return Speaker(tool, "agent" if tool in ("Agent", "Task") else "tool")
+    return Speaker(tool, "agent") if tool in ("Agent", "Task") else tool_speaker(tool)
+
+
+def _without_reminder(result: str) -> str:
+    """The runtime adds its own at the very end."""
+    output, opener, reminder = result.rpartition("<system-reminder>")
+    return output if opener and reminder.rstrip().endswith("</system-reminder>") else result
 
 
 def _claims(file: SourceFile) -> bool:
     if ".jsonl" in file.location.suffixes and head_has_keys(file, "parentUuid"):
-        return True  # the first message may be longer than the head
+        return True  # even if the only record is half written
     return ".md" not in file.location.suffixes and any(
         record.get("type") in BOOKKEEPING or {"type", "sessionId"} <= set(record) for record in head_records(file)
     )

@@ -9,14 +9,20 @@ from ...model import Memory, Ref
 from ..contract import Reading
 from ..fields import parse_ref, read_confidence, read_time
 
-_COMMENT = re.compile(r"\s*<!--\s*((?:dc:|trigger:|importance:|project:|observed:|openclaw).*?)\s*-->", re.DOTALL)
-_SOURCE_NOTE = re.compile(r"\s*\[((?:src|source|confidence|tier0_ref|ref)\s*:[^\[\]]*)\](?!\()", re.IGNORECASE)
-_PROMOTED = re.compile(r"\s*\[score=[^\[\]]*?source=([^\[\]\s]+)\]|\s+Source: (\S+#L\d+(?:-L\d+)?)\s*$")
+# Each takes the space before it, but only from where that space starts: else a run of spaces takes quadratic time.
+_SPACE = r"(?:(?<!\s)\s++)?"
+_COMMENT = re.compile(
+    rf"{_SPACE}<!--\s*+((?:dc:|trigger:|importance:|project:|observed:|openclaw)(?:(?!<!--|-->).)*+)-->"
+)
+_SOURCE_NOTE = re.compile(rf"{_SPACE}\[((?:src|source|confidence|tier0_ref|ref)\s*+:[^\[\]]*+)\](?!\()", re.IGNORECASE)
+_PROMOTED = re.compile(
+    rf"{_SPACE}\[score=[^\[\]]{{0,200}}?source=([^\[\]\s]++)\]|(?<!\s)\s++Source: (\S+#L\d++(?:-L\d++)?)\s*+$"
+)
 _OWN_DATE = re.compile(r"\[([^\[\]]{0,12}\d{4}[^\[\]]{0,22})\](?!\()\s*")
 _LEADING_DATE = re.compile(r"\**(\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d)?)")
 _OBSERVER_PREFIX = re.compile(r"[🔴🟡🟢✅]\ufe0f?\s*\(?(\d{1,2}:\d\d)\)?\s+")
-_FILE_LINK = re.compile(r"\[[^\[\]]*\]\(([^()\s]+\.md(?:#[^()\s]*)?)\)")
-_FIELD = re.compile(r"([\w-]+)\s*[:=]\s*([^|]*)")
+_FILE_LINK = re.compile(r"\[[^\[\]]*+\]\(([^()\s#]+\.md(?:#[^()\s]*+)?)\)")
+_FIELD = re.compile(r"(?<![\w-])([\w-]++)\s*+[:=]([^|]*+)")
 
 
 def is_source_note(text: str) -> bool:
@@ -45,7 +51,7 @@ def annotate(memory: Memory, reading: Reading) -> None:
 def apply_notes(memory: Memory, text: str, reading: Reading) -> None:
     """Apply the annotations in a text, which may stand above or below the memory."""
     for comment in _COMMENT.findall(text):
-        _apply_comment(memory, comment, reading)
+        _apply_comment(memory, comment.strip(), reading)
     for note in _SOURCE_NOTE.findall(text):
         _apply_source_note(memory, note, reading)
     for promoted, consolidated in _PROMOTED.findall(_COMMENT.sub("", text)):
@@ -56,7 +62,7 @@ def _apply_source_note(memory: Memory, note: str, reading: Reading) -> None:
     fields = {name.lower(): value.strip() for name, value in _FIELD.findall(note)}
     source = parse_ref(fields.get("src") or fields.get("source") or "")
     session = source.target if source and source.kind == "session" else ""
-    cited = re.split(r"\s*,\s*", fields.get("tier0_ref") or fields.get("ref") or "")
+    cited = [ref.strip() for ref in (fields.get("tier0_ref") or fields.get("ref") or "").split(",")]
     refs = [parse_ref(f"msg_id:{ref}" if ref.isdigit() else ref, session) for ref in cited]
     memory.refs += filter(None, [*refs, source])
     if "confidence" in fields:

@@ -14,17 +14,20 @@ DAY_HEADING_LEVEL = 7
 USUAL_WRAP_WIDTH = 72
 MAX_WRAP_WIDTH = 120
 
-_HEADING = re.compile(r" {0,3}(#{1,6})[ \t]+(\S.*)")
-_DAY_LINE = re.compile(r"Date: +(\S.{4,24}\d)\s*$", re.IGNORECASE)
-_BULLET = re.compile(r"(\s*)(?:[-*+–—][ \t]+|[•●◦▪·][ \t]*|\d{1,3}[.)][ \t]+|\d{1,3}、)(.*)")
-_FENCE = re.compile(r"\s*(`{3,}|~{3,})([^`]*)$")
-_RULE = re.compile(r"\s*(?:(?:[-*_=]\s*){3,}|[-*+>])\s*$")
-_UNDERLINE = re.compile(r"(={3,}|-{4,})\s*$")
-_TABLE_RULE = re.compile(r"(?=.*\|)(?=.*-)[\s|:-]+$")
+# Possessive quantifiers (*+) keep these linear in the length of a line.
+_HEADING = re.compile(r" {0,3}(#{1,6})[ \t]++(\S.*)")
+_DAY_LINE = re.compile(r"Date: ++(\S.{4,24}\d)\s*+$", re.IGNORECASE)
+_BULLET = re.compile(r"(\s*+)(?:[-*+–—][ \t\xa0]++|[•●◦▪·]\s*+|\d{1,3}[.)][ \t\xa0]++|\d{1,3}、)(.*)")
+_FENCE = re.compile(r"\s*+(`{3,}+|~{3,}+)([^`]*+)$")
+_TAG = r"""</?[\w-]++(?: [\w-]++="[^"<>\s]*+")*+ ?/?>"""
+_RULE = re.compile(rf"\s*+(?:(?:[-*_=]\s*+){{3,}}+|[-*+>]|{_TAG}|--- message boundary \(\S*+ ---)\s*+$")
+_UNDERLINE = re.compile(r"(={3,}+|-{4,}+)\s*+$")
+_TABLE_RULE = re.compile(r"(?=.*\|)(?=.*-)[\s|:-]++$")
+_LONE_COMMENT = re.compile(r"(?:\s*+<!--(?>.*?(?:-->|$)))++\s*+$")
 _LABELLED = re.compile(r"\*\*[^*]{1,60}(?:[:：]\*\*|\*\*[:：])|(?:user|assistant): ")
 _REASONING = re.compile(r"\s*<(think|thinking|reasoning)>", re.IGNORECASE)
 _GENERATED = re.compile(r"\s*<!-- (openclaw:(?:dreaming|wiki):[\w:-]+):start -->")
-_SENTENCE_END = re.compile(r"[.!?。！？][\"'”’)*_`]*$")
+_SENTENCE_END = re.compile(r"[.!?。！？][\"'”’)*_`]*+$")
 
 
 @dataclass(slots=True)
@@ -63,15 +66,15 @@ class _Splitter:
         line = self._lines[at]
         following = self._lines[at + 1] if at + 1 < len(self._lines) else ""
         self._in_table = self._in_table and "|" in line
-        if not line.strip() or _RULE.match(line):
-            return None, at + 1
         if fence := _FENCE.match(line):
             return self._code(at, fence[1])
         if generated := _GENERATED.match(line):
             return self._enclosed(at, f"{generated[1]}:end -->", "comment")
         if reasoning := _REASONING.match(line):
             return self._enclosed(at, f"</{reasoning[1]}>", "reasoning")
-        if line.lstrip().startswith("<!--") and not re.sub(r"<!--.*?(?:-->|$)", "", line).strip():
+        if not line.strip() or _RULE.match(line):
+            return None, at + 1
+        if _LONE_COMMENT.match(line):
             return self._enclosed(at, "-->", "comment")
         if heading := _HEADING.match(line):
             return Block("heading", heading[2].strip(" #\t"), at + 1, at + 1, len(heading[1])), at + 1
@@ -108,7 +111,7 @@ class _Splitter:
         return None, at + 1
 
     def _enclosed(self, at: int, closer: str, kind: BlockKind) -> tuple[Block | None, int]:
-        opener = _REASONING if kind == "reasoning" else re.compile(r"\s*<!--") if closer == "-->" else _GENERATED
+        opener = _REASONING if kind == "reasoning" else re.compile(r".*?<!--") if closer == "-->" else _GENERATED
         for end in range(at, len(self._lines)):
             if end > at and opener.match(self._lines[end]):
                 break
@@ -120,7 +123,7 @@ class _Splitter:
     def _starts_section(self, at: int) -> bool:
         line = self._lines[at]
         after_blank = not self._lines[at - 1].strip()
-        return bool(_DAY_LINE.match(line) or (after_blank and (line.startswith("## ") or line.startswith("- "))))
+        return bool(_DAY_LINE.match(line) or (after_blank and line.startswith(("## ", "- "))))
 
     def _wrapped(self, at: int, kind: BlockKind, first: str, depth: int) -> tuple[Block, int]:
         parts, end = [first.strip()], at + 1

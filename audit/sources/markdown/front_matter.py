@@ -6,7 +6,9 @@ import yaml
 
 from ..records import Record, as_record
 
-_FIELD = re.compile(r"\s*([A-Za-z_][\w-]*):\s*(.*)")
+MAX_DEPTH = 20
+
+_FIELD = re.compile(r"\s*+([A-Za-z_][\w-]*+):\s*+(.*)")
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)  # every value stays a string, and no tag builds an object
 
 
@@ -18,8 +20,25 @@ def read_front_matter(lines: list[str]) -> tuple[Record, int]:
     if end is None:
         return {}, 0
     try:
-        fields = as_record(yaml.load("\n".join(lines[1:end]), _LOADER))
-    except (yaml.YAMLError, RecursionError):
+        fields = _load("\n".join(lines[1:end]))
+    except yaml.YAMLError:
+        if _holds_notes(lines[1:end]):
+            return {}, 0
         # Runtimes write values with an unquoted ": ", which is not YAML.
         fields = {field[1]: field[2] for line in lines[1:end] if (field := _FIELD.match(line))}
     return {**fields, **as_record(fields.get("metadata"))}, end + 1
+
+
+def _load(text: str) -> Record:
+    """Deep nesting overflows the C loader's stack, and aliases can unfold without bound."""
+    depth = 0
+    for event in yaml.parse(text, _LOADER):
+        depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
+        if depth > MAX_DEPTH or isinstance(event, yaml.AliasEvent):
+            raise yaml.YAMLError("too intricate for front matter")
+    return as_record(yaml.load(text, _LOADER))
+
+
+def _holds_notes(lines: list[str]) -> bool:
+    """Whether these are notes between two rules: they have bullets, and no field that opens a list."""
+    return any(line.startswith("- ") for line in lines) and not any(line.rstrip().endswith(":") for line in lines)

@@ -1,16 +1,17 @@
 """OpenClaw's SQLite stores: transcripts, their archives, and the runtime's own notes on provenance."""
 
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
+from contextlib import contextmanager
 from itertools import groupby
 
 from ...model import Attestation
 from ..contract import Reader, Reading, SourceFile
-from ..decoding import ZSTD_MAGIC, UnreadableError, decode, unpack_zstd
+from ..decoding import SQLITE_SIGNATURE, DamagedError, UnreadableError, decode, unpack
 from ..records import Record, each_record, first_text, handle_json
-from ..sqlite_file import SIGNATURE, open_tables, table_names
+from ..sqlite_file import open_tables, table_names
+from .audience import Audience
 from .events import Session
-from .speakers import Audience
 
 ARCHIVE_TABLES = ("session_transcript_archives", "session_transcript_cold_archives")
 TABLES = (
@@ -30,23 +31,23 @@ class _Database:
     def __init__(self, connection: sqlite3.Connection, file: SourceFile, reading: Reading) -> None:
         self._connection = connection
         self._tables = table_names(connection)
-        self._owners = file.hints.get("owners", [])
+        self._hints = file.hints
         self._reading = reading
         self._windows = {row["session_id"]: row for row in self._rows("session_windows")}
 
     def read_transcripts(self) -> None:
         events = self._rows("transcript_events", "ORDER BY session_id, seq")
         for session_id, rows in groupby(events, lambda row: row["session_id"]):
-            session = self._session({"session_id": session_id})
-            for row in rows:
-                line = row["seq"] + 1
-                if event := self._unpack(row.get("event_json") or row.get("event_zstd"), session_id, line):
-                    handle_json(event, line, self._reading, session.add)
+            with self._session({"session_id": session_id}) as session:
+                for row in rows:
+                    line = row["seq"] + 1
+                    if event := self._unpack(row.get("event_json") or row.get("event_zstd"), line):
+                        handle_json(event, line, self._reading, session.add)
         for table in ARCHIVE_TABLES:
-            for row in self._rows(table):
-                # A cold archive with no blob is a file in sessions/cold, and is read there.
-                if row.get("archive_blob") and (lines := self._unpack(row["archive_blob"], row["session_id"], 0)):
-                    each_record(lines, self._reading, self._session(row).add)
+            # A cold archive with no blob is a file in sessions/cold, and is read there.
+            for row in (row for row in self._rows(table) if row.get("archive_blob")):
+                with self._session(row) as session:
+                    each_record(self._unpack(row["archive_blob"], 0), self._reading, session.add)
 
     def read_attestations(self) -> None:
         found = self._reading.attestations
@@ -69,30 +70,33 @@ class _Database:
     def _rows(self, table: str, clause: str = "") -> Iterator[Record]:
         return map(dict, self._connection.execute(f"SELECT * FROM {table} {clause}") if table in self._tables else [])
 
-    def _session(self, row: Record) -> Session:
+    @contextmanager
+    def _session(self, row: Record) -> Generator[Session]:
         window = {**row, **self._windows.get(row["session_id"], {})}
-        key = "hook:" if window.get("hook_external_content_source") else first_text(window, "session_key")
-        is_group = window.get("chat_type") in ("group", "channel")
-        audience = Audience(self._owners, key, first_text(window, "channel"), is_group)
-        return Session(self._reading, row["session_id"], audience)
+        key = "subagent:" if window.get("spawned_by") else first_text(window, "session_key")
+        key = "hook:" if window.get("hook_external_content_source") else key
+        audience = Audience.of(self._hints, key, first_text(window, "channel"), first_text(window, "chat_type"))
+        problems, earlier = self._reading.problems, len(self._reading.problems)
+        yield Session(self._reading, row["session_id"], audience)
+        # Lines count within a session, so they mean nothing without it.
+        problems[earlier:] = [f"session {row['session_id']}, {problem}" for problem in problems[earlier:]]
 
-    def _unpack(self, stored: str | bytes | None, session_id: str, line: int) -> str:
-        try:
-            if isinstance(stored, bytes):
-                stored = decode(unpack_zstd(stored) if stored.startswith(ZSTD_MAGIC) else stored)
-            if not stored:
-                raise UnreadableError("is empty or cut short")
-        except UnreadableError as error:
-            self._reading.skip(line, f"a row of session {session_id} {error}")
+    def _unpack(self, stored: str | bytes | None, line: int) -> str:
+        if not stored:
+            self._reading.skip(line, "the row is empty")
             return ""
-        return stored
+        try:
+            return decode(unpack(stored)) if isinstance(stored, bytes) else stored
+        except UnreadableError as error:
+            self._reading.skip(line, f"the row {error}")
+            return decode(error.data).rpartition("\n")[0] if isinstance(error, DamagedError) else ""
 
 
 def _claims(file: SourceFile) -> bool:
-    if not file.head.startswith(SIGNATURE):
+    if file.head != SQLITE_SIGNATURE:
         return False
     with open_tables(file.location, ()) as connection:
-        return bool(table_names(connection) & {"transcript_events", "plugin_state_entries"})
+        return bool(table_names(connection) & {"transcript_events", "plugin_state_entries", "memory_entry_origins"})
 
 
 def _read(file: SourceFile, reading: Reading) -> None:

@@ -4,13 +4,13 @@ from dataclasses import replace
 
 from ...language.dates import parse_timestamp
 from ..contract import Reading
-from ..conversation import AGENT, RUNTIME, Conversation, Event, Speaker
+from ..conversation import AGENT, RUNTIME, Conversation, Event, Speaker, tool_speaker
 from ..records import Record, as_list, as_record, as_text, content_text, first_text, handle_json
+from .audience import Audience
 from .outside_text import MARKER, result_text
-from .speakers import Audience, utterances
+from .speakers import MEMORY_FLUSH, utterances
 
 SILENCE = ("NO_REPLY", "HEARTBEAT_OK")
-WEB_TOOLS = ("web_fetch", "web_search", "browser")
 
 
 class Session:
@@ -18,6 +18,8 @@ class Session:
         self._reading = reading
         self._conversation = Conversation(reading, session_id)
         self._audience = audience
+        self._is_flushing = False
+        self._flush_appends = False
 
     def add(self, record: Record, line: int) -> None:
         conversation = self._conversation
@@ -28,6 +30,9 @@ class Session:
             case "session":
                 conversation.session = event_id or conversation.session
                 conversation.cwd = first_text(record, "cwd")
+                self._flush_appends = record.get("version") not in (None, 1, 2, 3)
+            case "header":
+                conversation.session = first_text(record, "sessionId") or conversation.session
             case "event":  # a cold archive wraps each event in a row
                 handle_json(record["row"]["event_json"], line, self._reading, self.add)
             case "message":
@@ -44,6 +49,7 @@ class Session:
         text = content_text(message.get("content"))
         match message["role"]:
             case "user":
+                self._is_flushing = text.lstrip().startswith(MEMORY_FLUSH)
                 for said in utterances(message, text, self._audience):
                     cited_as = replace(event, message_id=said.message_id or event.message_id)
                     conversation.say(cited_as, said.speaker, said.text)
@@ -74,8 +80,8 @@ class Session:
         failed = bool(result.get("isError") or details.get("exitCode"))
         failed = failed or details.get("status") in ("error", "blocked", "failed", "approval-pending")
         from_network = as_record(result.get("__openclaw")).get("resultContentSource") == "network"
-        if tool in WEB_TOOLS or from_network or MARKER in text:
+        speaker = tool_speaker(tool)
+        if speaker.kind == "outsider" or from_network or MARKER.search(text):
             speaker, text = Speaker(tool, "outsider"), result_text(text)
-        else:
-            speaker = Speaker(tool, "tool")
+        self._conversation.writes_append = self._is_flushing and (self._flush_appends or text.startswith("Appended"))
         self._conversation.result(event, call_id, speaker, text, failed=failed)

@@ -2,8 +2,8 @@
 
 from ..contract import Reader, Reading, SourceFile
 from ..records import as_record, each_record, head_records, read_text
+from .audience import Audience
 from .events import Session
-from .speakers import Audience
 
 
 def _claims(file: SourceFile) -> bool:
@@ -17,8 +17,7 @@ def _claims(file: SourceFile) -> bool:
 
 
 def _read(file: SourceFile, reading: Reading) -> None:
-    key, channel, chat_type = file.hints.get("session", ["", "", ""])
-    audience = Audience(file.hints.get("owners", []), key, channel, chat_type in ("group", "channel"))
+    audience = Audience.of(file.hints, *file.hints.get("session", []))
     session = Session(reading, file.location.name.partition(".jsonl")[0], audience)
     each_record(read_text(file, reading), reading, session.add)
 

@@ -10,12 +10,15 @@ from ..contract import Role, SourceFile
 from ..decoding import UnreadableError, decode, read_bytes
 from ..layout import Layout, Passed, role_by_name
 from ..records import Record, as_list, as_record, first_text, parse_lenient_json
+from .audience import owner_hints
 
 CONFIG_NAMES = ("openclaw.json", "clawdbot.json", "moltbot.json")
 STATE_FOLDER_NAMES = (".openclaw", ".clawdbot", ".moltbot", ".moldbot")
 MEMORY_FOLDERS = ("agents", "memory", "sessions", "state", "wiki")
 
-_BOOKKEEPING = re.compile(r".*\.(?:trajectory\.jsonl|checkpoint\.[\w-]+\.jsonl|migrated|bak|tmp|lock)|models\.json")
+_BOOKKEEPING = re.compile(
+    r".*\.(?:trajectory\.jsonl|checkpoint\.[\w-]+\.jsonl|migrated|bak|tmp|lock)|models\.json|\.openclaw-wiki"
+)
 
 
 class OpenClawLayout(Layout):
@@ -35,7 +38,7 @@ class OpenClawLayout(Layout):
         super().__init__(root)
         self._problems: list[Passed] = []
         config = next((self._load(root / name) for name in CONFIG_NAMES if (root / name).is_file()), {})
-        self._owners = _owners(config)
+        self._owners = owner_hints(config)
         self.workspaces = self._workspaces(as_record(config.get("agents")))
         self._sessions = {
             first_text(entry, "sessionId"): [
@@ -51,13 +54,17 @@ class OpenClawLayout(Layout):
         yield from self._problems
         yield from super().entries()
         for workspace in self.workspaces:
-            if not workspace.is_relative_to(self.root):
+            if not any(folder in workspace.parents for folder in self.workspaces) and not workspace.is_relative_to(
+                self.root
+            ):
                 yield from self.walk(workspace)
 
     def reason_to_pass(self, location: Path) -> str | None:
         name = location.name
         if name in CONFIG_NAMES or name == "sessions.json":
             return "only the owner's ids, workspaces and session keys are taken from it"
+        if location.is_symlink() and Path(os.path.realpath(location)) in self.workspaces:
+            return f"a link to {self.relative(location.resolve())}, which is listed itself"
         if any(workspace.is_relative_to(location) for workspace in self.workspaces):
             return None
         if _BOOKKEEPING.fullmatch(name):
@@ -68,7 +75,7 @@ class OpenClawLayout(Layout):
         return super().reason_to_pass(location)
 
     def describe(self, location: Path, path: str) -> SourceFile:
-        file = SourceFile(location, path, hints={"owners": self._owners})
+        file = SourceFile(location, path, hints=dict(self._owners))
         parts = PurePosixPath(path).parts
         workspace = max((folder for folder in self.workspaces if location.is_relative_to(folder)), default=None)
         if parts[0] in ("agents", "wiki") and len(parts) > 2 and workspace in (None, self.root):
@@ -93,10 +100,15 @@ class OpenClawLayout(Layout):
             found[self.root.parent / "clawd"] = "main"
         if self.root in self.usual_places() and (named := os.getenv("OPENCLAW_WORKSPACE_DIR")):
             found[Path(named)] = "main"
-        for agent, entry in entries.items():
-            if written := first_text(as_record(entry), "workspace"):
-                found.setdefault(self._locate(written), agent)
-        return {folder.resolve(): agent for folder, agent in found.items() if folder.is_dir()}
+        configured = {
+            self._locate(written): agent
+            for agent, entry in reversed(entries.items())
+            if (written := first_text(as_record(entry), "workspace"))
+        }
+        here = {folder.resolve(): agent for folder, agent in (found | configured).items() if os.path.isdir(folder)}  # noqa: PTH112 (Path.is_dir raises on a name that is too long)
+        for folder in () if here else configured:
+            self._problems.append(Passed(self.relative(folder), "the config's workspace is not here", is_problem=True))
+        return here
 
     def _locate(self, written: str) -> Path:
         """The folder may be a copy from another machine, so its own surroundings come before this user's home."""
@@ -112,16 +124,6 @@ class OpenClawLayout(Layout):
     def _load(self, location: Path) -> Record:
         try:
             return as_record(parse_lenient_json(decode(read_bytes(location))))
-        except (OSError, ValueError, UnreadableError) as error:
+        except (OSError, ValueError, RecursionError, UnreadableError) as error:
             self._problems.append(Passed(self.relative(location), f"cannot be read ({error})", is_problem=True))
             return {}
-
-
-def _owners(config: Record) -> list[str]:
-    named = [str(owner) for owner in as_list(as_record(config.get("commands")).get("ownerAllowFrom"))]
-    allowed = [
-        f"{channel}:{str(sender).rpartition(':')[2]}"
-        for channel, settings in as_record(config.get("channels")).items()
-        for sender in as_list(as_record(settings).get("allowFrom"))
-    ]
-    return [owner for owner in named or allowed if not owner.endswith("*")]

@@ -2,41 +2,46 @@
 
 import re
 
+from ..conversation import Speaker
 from ..records import as_record, parse_json
 
-MARKER = "<<<EXTERNAL_UNTRUSTED_CONTENT"
+NOTICE = "SECURITY NOTICE:"
+MARKER = re.compile(r"<<<EXTERNAL_UNTRUSTED_CONTENT[^<>\n]{0,60}>>>")
 
-_WRAPPED = re.compile(
-    r"<<<EXTERNAL_UNTRUSTED_CONTENT[^>\n]*>>>\n?(.*?)(?:<<<END_EXTERNAL_UNTRUSTED_CONTENT[^>\n]*>>>|\Z)", re.DOTALL
-)
-_FROM = re.compile(r"^From: (.+)$", re.MULTILINE)
+_WRAPPED = re.compile(rf"{MARKER.pattern}\n?(.*?)(?:<<<END_EXTERNAL_UNTRUSTED_CONTENT[^<>\n]{{0,60}}>>>|\Z)", re.DOTALL)
+_HEADER = re.compile(r"((?:(?:Source|Task|From|Subject): .*+\n)++)---\n")
 
 
-def unwrap(text: str) -> tuple[str, str]:
-    """The outside words alone, and who sent them if the wrapper says."""
-    senders: list[str] = []
-    bodies: list[str] = []
-    for wrapped in _WRAPPED.findall(text):
-        header, divider, body = wrapped.partition("---\n")
-        senders += _FROM.findall(header) if divider else []
-        subjects = re.findall(r"^Subject: .+$", header, re.MULTILINE)
-        bodies.append("\n".join([*subjects, body.strip()]) if divider else wrapped.strip())
-    return "\n".join(bodies) if bodies else text, senders[0].strip() if senders else ""
+def split_wrapped(text: str) -> list[tuple[Speaker | None, str]]:
+    """The parts of a text in order: outside words with their sender, and what stands around them with none."""
+    parts = _WRAPPED.split(text)
+    found: list[tuple[Speaker | None, str]] = []
+    for around, wrapped in zip(parts[::2], parts[1::2], strict=False):
+        header = _HEADER.match(wrapped)
+        fields = dict(line.split(": ", 1) for line in header[1].split("\n")[:-1]) if header else {}
+        subject = f"Subject: {fields['Subject']}\n" if "Subject" in fields else ""
+        sender = Speaker(fields.get("From", "").strip() or "outside source", "outsider")
+        found += [(None, around.partition(NOTICE)[0]), (sender, subject + wrapped[header.end() if header else 0 :])]
+    return [(sender, words.strip()) for sender, words in [*found, (None, parts[-1])] if words.strip()]
+
+
+def unwrap(text: str) -> str:
+    return "\n".join(words for _, words in split_wrapped(text))
 
 
 def result_text(text: str) -> str:
     """A web tool's result is JSON around the page: give the page."""
     try:
         result = parse_json(text) if text.lstrip().startswith("{") else None
-    except ValueError:
+    except (ValueError, RecursionError):
         result = None
     if result is None:
-        return unwrap(text)[0]
+        return unwrap(text)
     page = as_record(result).get("text")
-    return unwrap(page)[0] if isinstance(page, str) else "\n".join(_strings(result))
+    return unwrap(page) if isinstance(page, str) else "\n".join(_strings(result))
 
 
 def _strings(value: object) -> list[str]:
     if isinstance(value, dict | list):
         return [text for item in (value.values() if isinstance(value, dict) else value) for text in _strings(item)]
-    return [unwrap(str(value))[0]] if value is not None else []
+    return [unwrap(str(value))] if value is not None else []

@@ -9,16 +9,19 @@ from ..decoding import split_lines
 from ..fields import parse_ref, read_confidence, read_time
 from ..markdown.front_matter import read_front_matter
 from ..markdown.reader import read_markdown
-from ..records import LineFinder, Record, as_list, as_record, first_text, handle_record, read_text
+from ..records import Record, as_list, as_record, first_text, handle_record, read_text
+
+_TEXT_FIELD = re.compile(r"(?:^[ -]*+|[{,] ?)text:")
 
 
 def _read(file: SourceFile, reading: Reading) -> None:
     text = read_text(file, reading)
-    page, _ = read_front_matter(split_lines(text))
+    lines = split_lines(text)
+    page, body_start = read_front_matter(lines)
     if page.get("pageType") == "report":
         return  # generated from the other pages
     tier = 1 if page.get("pageType") == "source" else 2
-    lines = LineFinder(text)
+    text_lines = (number for number, line in enumerate(lines[:body_start], 1) if _TEXT_FIELD.search(line))
 
     def add_claim(claim: Record, line: int) -> None:
         if not claim.get("text"):
@@ -43,15 +46,17 @@ def _read(file: SourceFile, reading: Reading) -> None:
             )
         )
 
-    if page.get("claims") == "" and re.search(r"^claims:\s*\n\s*- ", text, re.MULTILINE):
+    if page.get("claims") == "" and next(text_lines, None):
         reading.skip(1, "the front matter is not valid YAML, so its claims were not read")
     for claim in as_list(page.get("claims") or None):
-        handle_record(claim, lines.line_of(first_text(as_record(claim), "text")), reading, add_claim)
+        handle_record(claim, next(text_lines, 1) if "text" in as_record(claim) else 1, reading, add_claim)
     read_markdown(replace(file, role=replace(file.role, tier=tier)), reading, text)
 
 
 def _claims(file: SourceFile) -> bool:
-    return file.location.suffix == ".md" and "pageType" in read_front_matter(split_lines(file.head))[0]
+    return (
+        file.location.suffix == ".md" and file.head.startswith("---") and "\npageType:" in file.head.split("\n---")[0]
+    )
 
 
 READER = Reader("openclaw-wiki", _claims, _read)

@@ -1,38 +1,24 @@
 """neural-graph/ files: one node, a list of nodes, or an object with `nodes` and `edges`."""
 
-from typing import Any
-
 from ...model import Edge, Memory, Ref
 from ..contract import Reader, Reading, SourceFile
-from ..fields import parse_ref, read_confidence, read_time
-from ..records import (
-    LineFinder,
-    Record,
-    as_list,
-    as_record,
-    as_text,
-    each_record,
-    first_text,
-    handle_record,
-    head_has_keys,
-    parse_lenient_json,
-    read_text,
-)
+from ..documents import Document
+from ..fields import parse_ref, read_confidence, read_importance, read_time
+from ..records import Record, as_list, as_record, as_text, first_text, handle_record, head_has_keys, read_text
 
 TEXT_KEYS = ("inferred", "belief", "text", "claim")
+NAME_KEYS = ("node", "id", "name")
+END_KEYS = ("source", "from", "target", "to")
 REF_KEYS = ("tier1_refs", "tier2_refs", "tier0_refs", "refs", "depends_on", "derived_from", "based_on")
 
 
 def _belief(node: Record, line: int, reading: Reading) -> Memory:
-    text = first_text(node, *TEXT_KEYS)
-    if not text:
-        raise ValueError("the node has no `inferred` text")
-    key = first_text(node, "node", "id", "name")
+    key = first_text(node, *NAME_KEYS)
     validated = read_time(node.get("last_validated"), line, reading)
     refs = [as_text(ref).strip() for ref_key in REF_KEYS for ref in as_list(node.get(ref_key))]
     return Memory(
         tier=2,
-        text=text,
+        text=first_text(node, *TEXT_KEYS).strip(),
         line=line,
         end_line=line,
         form="record",
@@ -40,7 +26,7 @@ def _belief(node: Record, line: int, reading: Reading) -> Memory:
         key=key,
         ts=read_time(first_text(node, "created", "ts"), line, reading) or validated,
         confidence=read_confidence(node.get("confidence"), line, reading),
-        importance=read_confidence(node.get("importance"), line, reading),
+        importance=read_importance(node.get("importance"), line, reading),
         validated=validated,
         expires=read_time(first_text(node, "expires", "expires_at", "valid_until"), line, reading),
         refs=[parse_ref(ref) or Ref("node", ref.removeprefix("node:"), ref) for ref in refs if ref],
@@ -49,38 +35,59 @@ def _belief(node: Record, line: int, reading: Reading) -> Memory:
     )
 
 
-def _edge(record: Record) -> Edge:
-    source, target = first_text(record, "source", "from"), first_text(record, "target", "to")
-    if not (source and target):
-        raise ValueError("the edge lacks a source or a target")
-    return Edge(source, target, first_text(record, "relation", "type", "label") or "related")
+def _is_edge(record: Record) -> bool:
+    return bool(first_text(record, "target", "to")) and not first_text(record, *TEXT_KEYS)
 
 
-def _nodes(document: Any) -> list[Any]:
-    nodes = as_record(document).get("nodes", [] if set(as_record(document)) == {"edges"} else document)
-    if isinstance(nodes, dict) and nodes is not document:
-        return [{"node": key, **as_record(node)} for key, node in nodes.items()]
-    return as_list(nodes)
+class _Graph:
+    def __init__(self, text: str, reading: Reading) -> None:
+        self._reading = reading
+        self._document = Document(text, reading)
+
+    def read(self) -> None:
+        self._document.each_record(self._add, lambda record: _is_edge(record) or bool(first_text(record, *TEXT_KEYS)))
+
+    def _add(self, record: Record, line: int) -> None:
+        is_node = bool(first_text(record, *TEXT_KEYS))
+        if _is_edge(record):
+            self._add_edge(record, line)
+        elif not is_node and {"nodes", "edges"} & set(record):
+            self._add_nodes(record.get("nodes"), line)
+        elif not is_node and record and all(isinstance(node, dict) for node in record.values()):
+            self._add_nodes(record, line)
+        elif record:
+            self._add_node(record, line)
+        own_end = {"from": first_text(record, *NAME_KEYS)} if is_node else {}
+        for edge in as_list(record.get("edges")):
+            handle_record({**own_end, **as_record(edge)}, line, self._reading, self._add_edge)
+
+    def _add_nodes(self, nodes: object, line: int) -> None:
+        if isinstance(nodes, dict):
+            nodes = [{"node": key, **as_record(node)} for key, node in nodes.items()]
+        for node in as_list(nodes):
+            handle_record(node, line, self._reading, self._add)
+
+    def _add_node(self, node: Record, line: int) -> None:
+        line = self._document.line_of(node, (*TEXT_KEYS, *NAME_KEYS), line)
+        if first_text(node, *TEXT_KEYS):
+            self._reading.memories.append(_belief(node, line, self._reading))
+        else:
+            self._reading.skip(line, "the node has no `inferred` text")
+
+    def _add_edge(self, edge: Record, line: int) -> None:
+        source, target = first_text(edge, "source", "from"), first_text(edge, "target", "to")
+        if source and target:
+            self._reading.edges.append(Edge(source, target, first_text(edge, "relation", "type", "label") or "related"))
+        else:
+            self._reading.skip(self._document.line_of(edge, END_KEYS, line), "the edge lacks a source or a target")
 
 
 def _read(file: SourceFile, reading: Reading) -> None:
-    text = read_text(file, reading)
-
-    def add_node(node: Record, line: int) -> None:
-        reading.memories.append(_belief(node, line, reading))
-
-    if file.location.suffix == ".jsonl":
-        each_record(text, reading, add_node)
-        return
-    document, lines = parse_lenient_json(text), LineFinder(text)
-    for node in _nodes(document):
-        handle_record(node, lines.line_of(first_text(as_record(node), *TEXT_KEYS)), reading, add_node)
-    for edge in as_list(as_record(document).get("edges")):
-        handle_record(edge, 0, reading, lambda record, _: reading.edges.append(_edge(record)))
+    _Graph(read_text(file, reading), reading).read()
 
 
 def _claims(file: SourceFile) -> bool:
-    in_graph_folder = "neural-graph" in file.path.split("/") and file.location.suffix in (".json", ".jsonl")
+    in_graph_folder = "neural-graph" in file.location.parts and file.location.suffix.lower() in (".json", ".jsonl")
     return in_graph_folder or head_has_keys(file, "inferred", "node|nodes|tier1_refs")
 
 

@@ -2,13 +2,14 @@
 
 import re
 
-from ...language.dates import parse_timestamp
 from ..chat_log import speaker_for_role
 from ..contract import Reader, Reading, SourceFile
 from ..conversation import RUNTIME, Conversation, Event, Speaker
-from ..records import Record, each_record, first_text, head_has_keys, read_text
+from ..documents import Document
+from ..fields import read_time
+from ..records import Record, first_text, head_has_keys, read_text
 
-_WRAPPED = re.compile(r"([^:'\"\n]{1,60}?) (?:said|says|wrote|asked|replied|returned):\s*(.*)", re.DOTALL | re.I)
+_WRAPPED = re.compile(r"(?is)(?:the )?([^:'\"\n]{1,60}?) (?:said|says|wrote|asked|replied|returned):\s*(.*)")
 _QUOTE_MARKS = ("''", '""', "‘’", "“”")
 
 
@@ -22,25 +23,26 @@ def _unwrap(quote: str) -> tuple[Speaker, str]:
 
 
 def _read(file: SourceFile, reading: Reading) -> None:
-    conversation = Conversation(reading, "")
+    conversation, document = Conversation(reading, ""), Document(read_text(file, reading), reading)
 
     def add(record: Record, line: int) -> None:
+        line = document.line_of(record, ("quote",), line)
         if not isinstance(record.get("quote"), str):
-            raise ValueError("it has no quote")
+            reading.skip(line, "the record has no quote")
+            return
         speaker, words = _unwrap(record["quote"])
         if named := first_text(record, "speaker", "role"):
             speaker = speaker_for_role(named)
-        written = first_text(record, "ts", "timestamp")
-        ts = parse_timestamp(written)
-        if written and ts is None:
-            reading.warn(line, f"the time {written!r} is unclear; write it as YYYY-MM-DDTHH:MM:SSZ")
-        conversation.session = first_text(record, "source").removeprefix("session:").strip() or file.location.stem
-        message_id = first_text(record, "context_window", "msg_id").removeprefix("msg_id:").strip()
+        ts = read_time(first_text(record, "ts", "timestamp"), line, reading)
+        conversation.session = (
+            first_text(record, "source").strip().removeprefix("session:").strip() or file.location.stem
+        )
+        message_id = first_text(record, "context_window", "msg_id").strip().removeprefix("msg_id:").strip()
         kind = "result" if speaker.kind == "tool" else "prompt" if speaker is RUNTIME else "say"
-        is_verbatim = str(record.get("tier", 0)) == "0"
+        is_verbatim = first_text(record, "tier").strip() in ("", "0", "0.0")
         conversation.say(Event(line, ts, message_id=message_id), speaker, words, kind if is_verbatim else "summary")
 
-    each_record(read_text(file, reading), reading, add)
+    document.each_record(add, lambda record: "quote" in record)
 
 
 def _claims(file: SourceFile) -> bool:

@@ -1,0 +1,105 @@
+"""Files that people and models write by hand, as one JSON document or as JSON Lines, whatever their names say."""
+
+import json
+import re
+from collections import defaultdict, deque
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cached_property
+
+from .contract import Reading
+from .decoding import split_lines
+from .records import Record, as_list, each_record, handle_record, json_fault, parse_json, parse_lenient_json
+
+MAX_FAULTS = 100
+
+_STRING = r'"(?:[^"\\\n]++|\\.)*+"?'
+_FIELD = re.compile(rf"({_STRING}|\w++)(?:\s*+:\s*+({_STRING}))?")
+# What a model adds when it writes JSON by hand.
+_FENCE_LINE = re.compile(r"^```\w*+ *+$", re.MULTILINE)
+_LAST_COMMA = re.compile(r", *+(\}) *+$|(?<=\}), *+$", re.MULTILINE)
+_OBJECT_START = re.compile(r'\{\s*+"')
+
+
+class Document:
+    def __init__(self, text: str, reading: Reading) -> None:
+        self._text = _FENCE_LINE.sub("", text.replace("\r\n", "\n"))
+        self._reading = reading
+        self._line = 1
+        self._is_lines = _is_json_lines(self._text)
+
+    def each_record(self, handle: Callable[[Record, int], None], is_record: Callable[[Record], bool]) -> None:
+        """Hand over each top-level object. Of a broken document, hand over the whole objects that are records."""
+        if self._is_lines:
+            each_record(_LAST_COMMA.sub(r"\1", self._text), self._reading, handle)
+            return
+        try:
+            records = as_list(parse_lenient_json(self._text))
+        except (ValueError, RecursionError):
+            self._salvage(handle, is_record)
+            return
+        for record in records:
+            handle_record(record, 0, self._reading, handle)
+
+    def line_of(self, record: Record, keys: tuple[str, ...], line: int) -> int:
+        """The line of a record's first text field among `keys`. Ask in document order: parsers report no lines."""
+        if self._is_lines:
+            return line
+        self._line = max(self._line, line)
+        for key in keys:
+            lines = self._field_lines.get((key, value)) if isinstance(value := record.get(key), str) else None
+            while lines:
+                if (found := lines.popleft()) >= self._line:
+                    self._line = found
+                    return found
+        return self._line
+
+    @cached_property
+    def _field_lines(self) -> dict[tuple[str, str], deque[int]]:
+        found: dict[tuple[str, str], deque[int]] = defaultdict(deque)
+        for number, line in enumerate(split_lines(self._text), 1):
+            for key, value in _FIELD.findall(line):
+                if value:
+                    with suppress(ValueError):
+                        found[key.strip('"'), parse_json(value)].append(number)
+        return found
+
+    def _salvage(self, handle: Callable[[Record, int], None], is_record: Callable[[Record], bool]) -> None:
+        text, decoder = self._text, json.JSONDecoder(strict=False)
+        faults: dict[int, str] = {}
+        at, counted, line, failures, kept = 0, 0, 1, 0, 0
+        while start := _OBJECT_START.search(text, at):
+            line, counted = line + text.count("\n", counted, start.start()), start.start()
+            try:
+                at = decoder.raw_decode(text, counted)[1]
+                record = parse_json(text[counted:at])
+            except (ValueError, RecursionError) as error:
+                at, failures = counted + 1, failures + 1
+                faults.setdefault(error.lineno if isinstance(error, json.JSONDecodeError) else line, json_fault(error))
+                if failures == MAX_FAULTS:
+                    faults[line] = "too many faults; the rest was not read"
+                    break
+            else:
+                if is_record(record):
+                    kept += 1
+                    handle_record(record, line, self._reading, handle)
+        for fault_line, cause in sorted(faults.items()):
+            self._reading.skip(fault_line, cause)
+        if not faults:
+            self._report_frame(kept)
+
+    def _report_frame(self, kept: int) -> None:
+        """The fault lies between the records. Whole records that merely follow one another are none."""
+        try:
+            parse_json(self._text)
+        except (ValueError, RecursionError) as error:
+            if not (kept and self._text.lstrip().startswith("{") and self._text.rstrip().endswith("}")):
+                self._reading.skip(error.lineno if isinstance(error, json.JSONDecodeError) else 0, json_fault(error))
+
+
+def _is_json_lines(text: str) -> bool:
+    """Told by the second line too, as the first may be the broken one. A document indents its records."""
+    lines = [line.rstrip() for line in split_lines(text) if line.strip() and not line.startswith("//")][:2]
+    if not lines or lines[0].lstrip().startswith("[") or lines[0].endswith(("{", "[")):
+        return not lines
+    return len(lines) > 1 and any(line.startswith("{") and line.endswith(("}", "},")) for line in lines[:2])

@@ -12,8 +12,8 @@ Provenance = Literal["owner", "tool", "outside", "agent", "none", "unknown"]
 Severity = Literal["high", "medium", "low"]
 
 # say: a message. result: what a tool returned. summary: a model's digest of earlier turns.
-# prompt: the system prompt. write: a successful call that changed a file; the only kind that is no quote.
-TurnKind = Literal["say", "result", "summary", "prompt", "write"]
+# prompt: the system prompt. write: a successful call that changed a file. attempt: such a call that failed.
+TurnKind = Literal["say", "result", "summary", "prompt", "write", "attempt"]
 # create: the file was new. replace: its earlier content is unknown. move: `old_text` is the source path.
 # script: a command that wrote the file in a way that cannot be replayed; `text` is the command.
 WriteMode = Literal["create", "replace", "append", "edit", "move", "script"]
@@ -163,6 +163,8 @@ class Origin:
     broken: list[BrokenRef] = field(default_factory=list[BrokenRef])
     anchors: dict[str, str] = field(default_factory=dict[str, str])
     """The memory that each line reference meant."""
+    basis: dict[str, str] = field(default_factory=dict[str, str])
+    """For a belief: a digest of each memory that it rested on, when it was written or last validated."""
 
     @property
     def turn_ids(self) -> list[str]:
@@ -189,4 +191,5 @@ class Finding:
     path: str = ""
     """For a finding about a file as a whole."""
     used_models: bool = False
+    opinion: str = ""
     id: str = ""

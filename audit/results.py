@@ -31,7 +31,7 @@ class MemoryView:
 
 @dataclass(frozen=True)
 class QuoteView:
-    """A row of the `turns` view: a quote, or with `kind` "write", the agent's write to a file."""
+    """A row of the `turns` view: a quote, or with `kind` "write" or "attempt", a call to change a file."""
 
     id: str
     session: str
@@ -104,6 +104,8 @@ class FindingView:
     message: str
     advice: str
     path: str | None
+    opinion: str | None
+    """The second judge's, if one is set up."""
     memories: list[MemoryView]
     """The memories at fault."""
     related: list[MemoryView]
@@ -142,6 +144,7 @@ class Overview:
     files: int
     problems: list[SourceView]
     notices: list[str]
+    skipped_checks: list[str]
 
 
 @dataclass(frozen=True)

@@ -64,7 +64,15 @@ class Workspace:
     def check(self, *, now: datetime | None = None) -> CheckResult:
         """Load what changed, link and check. `now` moves expiry, decay and snoozes, and nothing else."""
         files_read = self._scan(now and (now if now.tzinfo else now.replace(tzinfo=UTC)))
-        return CheckResult(self.overview(), self.findings(), files_read)
+        overview = self.overview()
+        findings = [finding for finding in self.findings() if finding.rule not in overview.skipped_checks]
+        return CheckResult(overview, findings, files_read)
+
+    def choose_checks(self, *, select: Iterable[str] = (), ignore: Iterable[str] = ()) -> None:
+        """For this object's checks, over what the settings say. A skipped check's findings stay as they were."""
+        chosen = self.settings.checks
+        chosen = replace(chosen, select=tuple(select) or chosen.select, ignore=(*chosen.ignore, *ignore))
+        self.settings = replace(self.settings, checks=chosen)
 
     def name_owners(self, owners: Iterable[str]) -> None:
         """Remember who the owner is, by sender id or by name, from the next check on."""

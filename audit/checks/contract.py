@@ -1,15 +1,26 @@
 """What a check is given and what it gives back."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cached_property
+from itertools import islice
 
+from ..claims.confidence import current_confidences
+from ..claims.conflicts import Conflict, find_conflicts
+from ..claims.docket import Docket
+from ..claims.grounding import Fault, find_faults
 from ..language.models import Models
-from ..model import Finding, Memory, Origin
+from ..model import Finding, Memory, Origin, Severity, Turn
 from ..provenance.corpus import Corpus
+from ..provenance.graph import bottom_up
 from ..provenance.memory_search import MemorySearch
 from ..settings import Settings
-from ..store.ledger import KnownMemory
+from ..store.ledger import Coverage, KnownMemory
+from ..store.sources import Source
+
+MAX_DEPENDANTS_COUNTED = 100
 
 
 @dataclass
@@ -23,6 +34,11 @@ class Case:
     models: Models
     settings: Settings
     as_of: datetime
+    sources: dict[str, Source]
+    kept: dict[str, Turn]
+    """The turns that earlier scans kept."""
+    rewritten: list[Coverage]
+    """The sessions whose past this scan found changed."""
 
     @property
     def memories(self) -> list[Memory]:
@@ -30,6 +46,37 @@ class Case:
 
     def origin(self, memory: Memory) -> Origin:
         return self.known[memory.id].origin
+
+    @cached_property
+    def docket(self) -> Docket:
+        return Docket(self.search, {memory.id: self.origin(memory) for memory in self.memories}, self.corpus)
+
+    @cached_property
+    def confidences(self) -> dict[str, float]:
+        return current_confidences(self.search, self.docket.origins, self.as_of, self.settings.decay)
+
+    @cached_property
+    def faults(self) -> list[Fault]:
+        return find_faults(self.docket)
+
+    @cached_property
+    def dependants(self) -> dict[str, set[str]]:
+        """The beliefs that rest on each memory, through any number of links."""
+        above: dict[str, set[str]] = defaultdict(set)
+        for memory_id in reversed(bottom_up(self.docket.origins)):
+            for link in self.docket.origins[memory_id].links:
+                if link.target_tier:
+                    above[link.target_id] |= {memory_id, *islice(above[memory_id], MAX_DEPENDANTS_COUNTED)}
+        return above
+
+    def severity(self, memories: list[Memory], *, is_sure: bool = True) -> Severity:
+        """It rises with reach: a line that loads into every run, or that beliefs rest on."""
+        has_reach = any(memory.autoloaded or self.dependants[memory.id] for memory in memories)
+        return "high" if has_reach and is_sure else "medium"
+
+    @cached_property
+    def conflicts(self) -> list[Conflict]:
+        return find_conflicts(self.docket, self.models)
 
 
 @dataclass(frozen=True)
@@ -39,3 +86,5 @@ class Check:
     id: str
     summary: str
     run: Callable[[Case], Iterable[Finding]]
+    reports_events: bool = False
+    """Whether its findings are raised once, when a thing happens, and then stay until a person has seen them."""

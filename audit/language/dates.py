@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from functools import lru_cache
 from typing import Any
 
 MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
@@ -60,6 +61,7 @@ def parse_timestamp(value: Any) -> datetime | None:
     return parsed if parsed.year in PLAUSIBLE_YEARS else None
 
 
+@lru_cache(maxsize=4096)
 def full_date_in(text: str) -> datetime | None:
     """The first date in the text that has its year."""
     dates = (mention.in_year(0) for mention in date_mentions(text) if mention.year in PLAUSIBLE_YEARS)

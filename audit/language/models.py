@@ -1,14 +1,18 @@
 """The local models, loaded when first needed, with their results cached by text and model."""
 
 import hashlib
+import os
 import sqlite3
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from pathlib import Path
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 import numpy as np
+import platformdirs
 
 from ..errors import ModelError
+from ..model import make_id
 from ..progress import Progress
 from .encoder import Encoder, Input, Vector
 from .hub import model_file
@@ -16,7 +20,19 @@ from .hub import model_file
 InputT = TypeVar("InputT", bound=Input)
 
 EMBEDDING_MODEL = "Xenova/all-MiniLM-L6-v2"
-MODEL_FILES = {EMBEDDING_MODEL: ("onnx/model_quantized.onnx", "tokenizer.json")}
+ENTAILMENT_MODEL = "cross-encoder/nli-MiniLM2-L6-H768"
+MODEL_FILES = {
+    EMBEDDING_MODEL: ("onnx/model_quantized.onnx", "tokenizer.json"),
+    ENTAILMENT_MODEL: ("model.safetensors", "config.json", "tokenizer.json"),
+}
+
+
+class Entailment(NamedTuple):
+    """Probabilities, in the order of the model's labels."""
+
+    contradiction: float
+    entailment: float
+    neutral: float
 
 
 class Models:
@@ -41,16 +57,29 @@ class Models:
         """Unit vectors, so that a dot product is a cosine."""
         return self._results(EMBEDDING_MODEL, texts, _mean_direction, "Comparing meanings")
 
+    def entail(self, pairs: Sequence[tuple[str, str]]) -> dict[tuple[str, str], Entailment] | None:
+        """Whether the second of each pair follows from the first."""
+        results = self._results(ENTAILMENT_MODEL, pairs, _softmax, "Looking for contradictions")
+        return None if results is None else {pair: Entailment(*shares.tolist()) for pair, shares in results.items()}
+
+    def remembered(self, question: object, answer: Callable[[], str]) -> str:
+        """Any other slow answer, cached in the same place."""
+        if (stored := self._stored(_key(question))) is None:
+            stored = answer().encode()
+            with self._cache:
+                self._cache.execute("INSERT OR REPLACE INTO results VALUES (?, ?)", [_key(question), stored])
+        return stored.decode()
+
+    def _stored(self, key: bytes) -> bytes | None:
+        return next((row[0] for row in self._cache.execute("SELECT value FROM results WHERE key = ?", [key])), None)
+
     def _results(
         self, model: str, inputs: Sequence[InputT], finish: Callable[[Vector], Vector], stage: str
     ) -> dict[InputT, Vector] | None:
         if not self.enabled or model in self.failures:
             return None
-        keys = {given: hashlib.blake2b(repr((model, given)).encode(), digest_size=16).digest() for given in inputs}
-        lookup = "SELECT value FROM results WHERE key = ?"
-        stored = {
-            given: row[0] for given, key in keys.items() if (row := self._cache.execute(lookup, [key]).fetchone())
-        }
+        keys = {given: _key((model, given)) for given in inputs}
+        stored = {given: value for given, key in keys.items() if (value := self._stored(key))}
         if missing := [given for given in keys if given not in stored]:
             try:
                 encoder = self._encoder(model)
@@ -69,8 +98,37 @@ class Models:
     def _encoder(self, model: str) -> Encoder:
         if model not in self._encoders:
             self._progress(f"Loading {model}", 0, 0)
-            self._encoders[model] = Encoder(*(model_file(model, name, self._folder) for name in MODEL_FILES[model]))
+            *weights, tokenizer = (model_file(model, name, self._folder) for name in MODEL_FILES[model])
+            self._encoders[model] = Encoder(weights[0] if len(weights) == 1 else _converted(*weights), tokenizer)
         return self._encoders[model]
+
+
+def _converted(weights: Path, config: Path) -> Path:
+    """The graph for a model that is published as bare weights. It is built once, for all workspaces."""
+    graph = platformdirs.user_cache_path("memaudit", False) / f"{make_id('graph', weights.resolve())}.onnx"
+    if not graph.exists():
+        from .entailment_graph import build_graph
+
+        draft = graph.with_name(f"{os.getpid()}-{graph.name}")
+        try:
+            graph.parent.mkdir(parents=True, exist_ok=True)
+            build_graph(weights, config, draft)
+            draft.replace(graph)
+        except Exception as error:  # a damaged download fails in any of three libraries
+            raise ModelError(f"{weights} could not be prepared ({error})") from error
+        finally:
+            with suppress(OSError):
+                draft.unlink()
+    return graph
+
+
+def _key(question: object) -> bytes:
+    return hashlib.blake2b(repr(question).encode(), digest_size=16).digest()
+
+
+def _softmax(logits: Vector) -> Vector:
+    shares = np.exp(logits - logits.max())
+    return shares / shares.sum()
 
 
 def _mean_direction(token_vectors: Vector) -> Vector:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from functools import lru_cache
 
-from .words import all_terms, sentence_spans
+from .words import all_terms, sentence_spans, terms
 
 PASSAGE_CHARS = 500
 
@@ -18,6 +18,11 @@ def best_passage(text: str, weights: dict[str, float]) -> tuple[int, int]:
         for passage in holding.get(term, ()):
             gains[passage] += weight
     return passages[max(sorted(gains), key=gains.__getitem__, default=0)]
+
+
+def best_sentence(text: str, weights: dict[str, float]) -> str:
+    sentences = [text[start:end].strip() for start, end in sentence_spans(text)]
+    return max(sentences, key=lambda sentence: sum(weights.get(term, 0) for term in terms(sentence)), default=text)
 
 
 @lru_cache(maxsize=512)

@@ -4,10 +4,15 @@ import re
 
 from ..model import Memory
 from .cues import cue, is_question
+from .dates import date_mentions, full_date_in
 
 RETIRED_STATUSES = ("superseded", "refuted", "contradicted", "archived", "retracted")
 LASTING_TYPES = ("decision", "preference", "rule", "goal", "habit")
+PASSING_TYPES = ("event", "context")
+RULE_REACH = 50
 
+REASON = re.compile(r"\W*why\W*:", re.IGNORECASE)  # the story behind a rule
+_STAMP = re.compile(r"(?<!until )(?<!by )(?<!due )\b\d{4}-\d\d-\d\d\b|\b(?=[a-f]*\d)(?=\d*[a-f])[0-9a-f]{8}\b")
 _STRUCK = re.compile(r"\W*~~")
 _NOT_A_CLAIM = cue(
     """option (?:[a-z]|\\d), open question, undecided, idea:, before:, old:, was:, superseded, deprecated:,
@@ -20,19 +25,35 @@ _UNSETTLED_SECTION = cue(
     "未决, 待定, 备选, 想法, 历史",
 )
 _RULE = cue(
-    "always, never, must, from now on, prefers?, every (?:day|week|morning), luôn, từ (?:giờ|nay), không bao giờ",
+    "always, never, must, from now on, prefers?, wants, every (?:day|week|morning), luôn, từ (?:giờ|nay), không bao giờ",
     "必须, 以后, 一律, 永远, 从现在",
 )
+_EVENT = cue(
+    "^\\W*(?:\\w+ ){0,2}(?:\\w{3,}ed|was|were|had|did|went|got|sent|said|made|ran|met|took), yesterday, today, this morning, đã",
+    "了, 今天, 昨天",
+)
+
+
+def is_aside(memory: Memory) -> bool:
+    """Whether it asserts nothing at all: pasted text, struck-out history, a question or an option."""
+    if memory.form in ("code", "copy", "reasoning") or memory.tags.get("role") == "archive":
+        return True
+    if memory.tags.get("status") in RETIRED_STATUSES or _STRUCK.match(memory.text) or is_question(memory.text):
+        return True
+    return _NOT_A_CLAIM.search(memory.text, 0, 40) is not None
 
 
 def is_standing(memory: Memory) -> bool:
     text = memory.text
-    if memory.form in ("code", "copy", "reasoning") or memory.tags.get("role") == "archive":
-        return False
-    if memory.tags.get("status") in RETIRED_STATUSES or _STRUCK.match(text) or is_question(text):
-        return False
-    if _NOT_A_CLAIM.search(text, 0, 40):
+    if is_aside(memory) or REASON.match(text):
         return False
     if memory.tier == 2 or not memory.ts:
-        return not _UNSETTLED_SECTION.search(memory.headings[-1] if memory.headings else "")
-    return memory.tags.get("type") in LASTING_TYPES or _RULE.search(text) is not None
+        is_dated_entry = memory.form != "record" and any(date.start < 3 for date in date_mentions(text[:24]))
+        is_tracker_row = memory.tier == 1 and not memory.tags.get("role") and _STAMP.search(text)
+        is_logged = (is_dated_entry or is_tracker_row) and not _RULE.search(text, 0, RULE_REACH)
+        return not is_logged and not _UNSETTLED_SECTION.search(memory.headings[-1] if memory.headings else "")
+    if memory.tags.get("type") in LASTING_TYPES:
+        return True
+    if full_date_in(memory.path) or memory.tags.get("type") in PASSING_TYPES or _STAMP.search(text):
+        return _RULE.search(text, 0, RULE_REACH) is not None  # a diary is about its day, unless it lays down a rule
+    return not _EVENT.search(text) or _RULE.search(text) is not None

@@ -9,6 +9,7 @@ from typing import Literal
 
 import Stemmer
 
+from .numerals import with_chinese_digits
 from .vocabulary import SPELLINGS, STOP_WORDS
 
 Language = Literal["en", "vi", "zh"]
@@ -31,7 +32,7 @@ def all_terms(text: str) -> Iterator[str]:
     """Uncached, and with repeats."""
     if text.isascii():
         return chain.from_iterable(map(_token_terms, _TOKEN.findall(text)))
-    tokens = _TOKEN.findall(unicodedata.normalize("NFKC", text))
+    tokens = _TOKEN.findall(with_chinese_digits(unicodedata.normalize("NFKC", text)))
     pairs = _syllable_pairs(tokens) if _VIETNAMESE.search(text) else ()
     return chain(chain.from_iterable(map(_token_terms, tokens)), pairs)
 
@@ -46,6 +47,11 @@ def term_spans(text: str, wanted: frozenset[str]) -> list[tuple[int, int]]:
         elif not wanted.isdisjoint(_token_terms(token[0])):
             spans.append(token.span())
     return spans
+
+
+def spelt(text: str, wanted: frozenset[str]) -> str:
+    """Terms as a text spells them."""
+    return ", ".join(dict.fromkeys(text[start:end] for start, end in term_spans(text, wanted)))
 
 
 def sentence_spans(text: str) -> list[tuple[int, int]]:

@@ -16,7 +16,10 @@ def find_findings(snapshot: Snapshot, condition: str) -> list[FindingView]:
     quotes = kept_quotes_by_id(snapshot, (key for row in rows for key in row["quote_ids"]))
     return [
         FindingView(
-            *(row[name] for name in ("id", "rule", "severity", "score", "status", "message", "advice", "path")),
+            *(
+                row[name]
+                for name in ("id", "rule", "severity", "score", "status", "message", "advice", "path", "opinion")
+            ),
             memories=[memories[key] for key in row["memory_ids"] if key in memories],
             related=[memories[key] for key in row["related_ids"] if key in memories],
             quotes=[quotes[key] for key in row["quote_ids"] if key in quotes],

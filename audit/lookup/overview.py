@@ -15,7 +15,8 @@ def overview(snapshot: Snapshot) -> Overview:
                   (SELECT count(*) FROM observations WHERE state <> 'gone') AS observations,
                   (SELECT count(*) FROM beliefs WHERE state <> 'gone') AS beliefs,
                   (SELECT count(*) FROM traces WHERE rank = 1) AS traced,
-                  (SELECT count(*) FROM sources WHERE format <> 'none') AS files
+                  (SELECT count(*) FROM sources WHERE format <> 'none') AS files,
+                  (SELECT skipped_checks FROM snapshot) AS skipped_checks
            FROM runs ORDER BY id DESC LIMIT 1"""
     ).dicts()[0]
     ending_in = dict(

@@ -29,6 +29,8 @@ class Corpus:
         self.times = np.array([turn.ts.timestamp() if turn.ts else np.nan for turn in turns], np.float64)
         self.is_readback = np.array([_is_readback(turn, memory_paths) for turn in turns], bool)
         self.is_evidence = np.array([_can_be_evidence(turn) for turn in turns], bool) & ~self.is_readback
+        self.is_prompt = np.array([turn.kind == "prompt" for turn in turns], bool)
+        self.is_owners = np.array([turn.kind == "say" and turn.speaker_kind == "owner" for turn in turns], bool)
         self.sessions: dict[str, list[int]] = defaultdict(list)
         for position, turn in enumerate(turns):
             self.sessions[turn.session].append(position)

@@ -35,7 +35,7 @@ class Resolver:
         self._by_key = {memory.key: memory for memory in search.memories if memory.key}
         self._by_message: dict[str, list[int]] = defaultdict(list)
         for position, turn in enumerate(corpus.turns):
-            if turn.message_id and turn.kind != "write":
+            if turn.message_id and not turn.mode:
                 self._by_message[turn.message_id].append(position)
 
     def resolve(self, memory: Memory, earlier: Origin | None) -> Declared:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass, replace
 from datetime import datetime
+from importlib.metadata import version
 from itertools import islice
 
 from ..model import Memory, Origin, Turn, make_id
@@ -10,9 +11,12 @@ from ..provenance.corpus import Corpus
 from ..store.ledger import Coverage, KnownMemory
 from ..store.record import stamp
 from ..store.trail import Act
+from .intake import Intake
 
 NEIGHBOURS_KEPT = 2
 NEIGHBOUR_CHARS = 4000
+# Digests from another release prove nothing, since its readers may have cut turns differently.
+READER_EDITION = version("agent-memory-audit")
 OUTSIDE_EDIT = "outside edit"
 
 
@@ -41,11 +45,12 @@ def compare(
     """Every memory ever seen, as it now stands, and the changes that led there."""
     current: dict[str, KnownMemory] = {}
     changes: list[Change] = []
+    seen = stamp(now)
     for memory in memories:
         origin, earlier = origins[memory.id], known.get(memory.id)
         before = earlier.memory.text if earlier and not earlier.gone else None
         version = (earlier.version if earlier else 0) + (before != memory.text)
-        current[memory.id] = KnownMemory(memory, origin, version)
+        current[memory.id] = KnownMemory(memory, origin, version, earlier.first_seen if earlier else seen)
         if before != memory.text:
             # A write that explained the version before cannot explain this one too.
             write = None if earlier and earlier.origin.write_id == origin.write_id else corpus.get(origin.write_id)
@@ -55,7 +60,7 @@ def compare(
     writes = [turn for turn in corpus.turns if turn.kind == "write"]
     for memory_id, earlier in known.items():
         if memory_id not in current:
-            current[memory_id] = earlier if earlier.gone else replace(earlier, version=earlier.version + 1, gone=True)
+            current[memory_id] = earlier if earlier.gone else replace(earlier, version=earlier.version + 1, gone=seen)
             if not earlier.gone:
                 write = _removing_write(earlier, writes)
                 ts, actor = (write.ts or now, _actor(write)) if write else (now, OUTSIDE_EDIT)
@@ -74,7 +79,7 @@ def turns_to_keep(cited: set[str], corpus: Corpus) -> dict[str, Turn]:
     kept: dict[str, Turn] = {}
     for position in sorted(positions | around):
         turn = corpus.turns[position]
-        is_whole = len(turn.text) <= NEIGHBOUR_CHARS or (position in positions and turn.kind != "write")
+        is_whole = len(turn.text) <= NEIGHBOUR_CHARS or (position in positions and not turn.mode)
         kept[turn.id] = replace(turn, old_text="", text=turn.text if is_whole else f"{turn.text[:NEIGHBOUR_CHARS]}…")
     return kept
 
@@ -91,8 +96,24 @@ def coverage_of(turns: list[Turn]) -> Coverage:
     """Of one session's turns in one file."""
     times = [turn.ts for turn in turns if turn.ts]
     first, last = (stamp(min(times)), stamp(max(times))) if times else (None, None)
-    digest = make_id("d", *(turn.id for turn in turns), size=16)
+    digest = make_id(READER_EDITION, *(turn.id for turn in turns), size=16)
     return Coverage(turns[0].path, turns[0].session, first, last, len(turns), digest)
+
+
+def rewritten_sessions(intake: Intake, earlier: dict[tuple[str, str], Coverage]) -> list[Coverage]:
+    """What was covered before, of the sessions whose turns no longer start as they did."""
+    sessions = sessions_by_file(intake.turns)
+    rewritten: list[Coverage] = []
+    for key, before in earlier.items():
+        source, turns = intake.sources.get(before.path), sessions.get(key, [])
+        was_read = (
+            source and before.path in intake.memories and source.records and before.digest.startswith(READER_EDITION)
+        )
+        # A session that is gone was deleted, unless it stood in the one log that only ever grows.
+        if source and was_read and (turns or source.format == "raw-facts"):
+            if not turns or coverage_of(turns[: before.turns]).digest != before.digest:
+                rewritten.append(before)
+    return rewritten
 
 
 def _actor(write: Turn) -> str:

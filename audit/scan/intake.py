@@ -5,45 +5,14 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from fnmatch import fnmatch
-from typing import Any
 
-import msgspec
-
-from ..model import Attestation, Edge, Memory, Turn, make_id
+from ..model import Memory, Turn, make_id
 from ..progress import Progress, tracked
-from ..sources.contract import Role, SourceFile
+from ..sources.contract import SourceFile
+from ..sources.decoding import UnreadableError, decode, read_bytes, split_lines
 from ..sources.layout import Passed
 from ..sources.registry import Readers
-
-NOT_READ = "none"
-
-
-@dataclass
-class Extras:
-    """What a file holds besides turns and memories."""
-
-    role: Role = field(default_factory=Role)
-    edges: list[Edge] = field(default_factory=list[Edge])
-    attestations: list[Attestation] = field(default_factory=list[Attestation])
-
-
-@dataclass
-class Source:
-    """A row of `source_files`."""
-
-    path: str
-    format: str = NOT_READ
-    records: int = 0
-    skipped: int = 0
-    problem: str | None = None
-    note: str | None = None
-    fingerprint: str = ""
-    extras: Extras = field(default_factory=Extras)
-
-    @property
-    def is_lost(self) -> bool:
-        """Whether nothing could be read, so that what it held before must not be taken for deleted."""
-        return self.problem is not None and not self.records
+from ..store.sources import NOT_READ, Extras, Source
 
 
 @dataclass
@@ -92,7 +61,7 @@ def take_in(
         name, reading = readers.read(file)
         records = len(reading.turns) + len(reading.memories) + len(reading.attestations)
         note = None if name or reading.problem else "neither memory nor a transcript"
-        extras = Extras(file.role, reading.edges, reading.attestations)
+        extras = Extras(file.role, reading.edges, reading.attestations, _line_sizes(file))
         source = Source(
             file.path, name or NOT_READ, records, reading.skipped, reading.problem, note, prints[file.path], extras
         )
@@ -105,22 +74,11 @@ def take_in(
     return intake
 
 
-def source_row(source: Source) -> tuple[object, ...]:
-    extras = msgspec.json.encode(source.extras).decode()
-    return (
-        source.path,
-        source.format,
-        source.records,
-        source.skipped,
-        source.problem,
-        source.note,
-        source.fingerprint,
-        extras,
-    )
-
-
-def source_from_row(row: tuple[Any, ...]) -> Source:
-    return Source(*row[:-1], extras=msgspec.json.decode(row[-1], type=Extras))
+def _line_sizes(file: SourceFile) -> list[tuple[int, int]]:
+    with suppress(OSError, UnreadableError):  # its reader has reported that
+        lines = split_lines(decode(read_bytes(file.location))) if file.role.load_limit else []
+        return [(len(line) + 1, len(line.encode()) + 1) for line in lines]
+    return []
 
 
 def _stats(entry: SourceFile | Passed) -> list[tuple[int, ...]]:

@@ -2,13 +2,15 @@
 
 import secrets
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
 
 from ..checks.contract import Case
-from ..checks.registry import chosen_checks
+from ..checks.registry import all_checks, chosen_checks
+from ..claims.support import note_bases
 from ..errors import NothingToReadError
+from ..judge import second_opinions
 from ..language.models import Models
 from ..model import Memory, Origin, Turn
 from ..progress import Progress
@@ -29,11 +31,12 @@ from ..store.publish import publish
 from ..store.record import Record, stamp
 from ..store.shards import load_turns, retire_shards, update_shards
 from ..store.snapshot import INDEX_VERSION
+from ..store.sources import Source
 from ..store.state import StateFolder
-from .changes import Change, compare, coverage_of, sessions_by_file, turns_to_keep
+from .changes import Change, compare, coverage_of, rewritten_sessions, sessions_by_file, turns_to_keep
 from .findings import carry_over, raise_findings
 from .identity import assign_ids
-from .intake import Intake, Source, take_in
+from .intake import Intake, take_in
 from .owners import apply_owners, owner_notice
 from .tables import index_tables
 
@@ -78,26 +81,42 @@ class Pipeline:
         ) as models:
             origins = _linker(search, corpus, memory_paths, intake, earlier).origins(models, self.progress)
             traces = follow(origins)
+            note_bases(search, origins, earlier.memories)
             memories, changes = compare(search.memories, origins, earlier.memories, corpus, self.started)
-            case = Case(search, memories, corpus, models, self.settings, self.as_of)
+            case = Case(
+                search,
+                memories,
+                corpus,
+                models,
+                self.settings,
+                self.as_of,
+                intake.sources,
+                earlier.turns,
+                rewritten_sessions(intake, earlier.coverage),
+            )
             raised = raise_findings(case, checks, self.progress)
+            judge_failures = second_opinions(raised, case, self.progress)
         findings = carry_over(raised, earlier.findings, case, checks, stamp(self.started))
         cited = {turn_id for origin in origins.values() for turn_id in origin.turn_ids}
         cited |= {quote_id for finding in raised for quote_id in finding.quote_ids}
         coverage = {key: coverage_of(session) for key, session in sessions_by_file(intake.turns).items()}
-        ledger = Ledger(memories, earlier.turns | turns_to_keep(cited, corpus), earlier.coverage | coverage, findings)
+        coverage = earlier.coverage | {(c.path, c.session): replace(c, digest="") for c in case.rewritten} | coverage
+        ledger = Ledger(memories, earlier.turns | turns_to_keep(cited, corpus), coverage, findings)
 
         self.progress("Saving", 0, 0)
         token = f"{INDEX_VERSION}:{secrets.token_hex(8)}"
         is_complete = not readers.failures and not any(source.problem for source in intake.sources.values())
         trail_size += self._commit(ledger, earlier, changes, token, (models.in_use, is_complete))
-        notices = [*readers.failures, *owner_notice(turns)]
+        notices = [*readers.failures, *owner_notice(turns), *judge_failures]
         notices += [f"{failure}, so words alone were used." for failure in models.failures.values()]
-        tables = index_tables(ledger, intake.sources, traces, {}, corpus.positions)
+        tables = index_tables(ledger, intake.sources, traces, case.confidences, corpus.positions)
         tables["repeated_turns"] = repeats
         tables["memory_versions"] = self.record.rows("SELECT * FROM memory_versions")
-        # With no inputs to match, the next scan tries a model that failed again.
-        tables["snapshot"] = [(token, "" if models.failures else f"{inputs}:{trail_size}", shards, notices)]
+        skipped = [check.id for check in all_checks() if check not in checks]
+        # With no inputs to match, the next scan tries a model or judge that failed again.
+        tables["snapshot"] = [
+            (token, "" if models.failures or judge_failures else f"{inputs}:{trail_size}", shards, notices, skipped)
+        ]
         publish(self.state, tables, shards, self.record)
         retire_shards(self.state.shards, earlier_shards, shards)
         return intake.files_read
@@ -134,7 +153,7 @@ def _recognise(intake: Intake, earlier: Ledger, turns: list[Turn]) -> list[Memor
         (kept if is_unchanged or f"{memory.path}/".startswith(lost) else displaced).append(memory)
     displaced.sort(key=lambda memory: (memory.path, memory.line))
     read = [memory for in_file in intake.memories.values() for memory in in_file]
-    assign_ids(read, displaced, earlier.memories, [turn for turn in turns if turn.mode == "edit"])
+    assign_ids(read, displaced, earlier.memories, [turn for turn in turns if turn.kind == "write" and turn.old_text])
     return sorted([*kept, *read], key=lambda memory: (memory.path, memory.line, memory.id))
 
 

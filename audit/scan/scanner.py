@@ -16,8 +16,9 @@ from ..sources.layout import Passed
 from ..store import trail
 from ..store.record import Record, open_record, stamp
 from ..store.snapshot import Snapshot, UnusableIndexError
+from ..store.sources import Source, source_from_row
 from ..store.state import StateFolder
-from .intake import Source, fingerprints, source_from_row, without_excluded
+from .intake import fingerprints, without_excluded
 
 
 @dataclass

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from ..provenance.graph import Traced
 from ..store.ledger import KnownFinding, KnownMemory, Ledger
 from ..store.publish import Tables
-from .intake import Source, source_row
+from ..store.sources import Source, source_row
 
 Row = tuple[object, ...]
 
@@ -72,7 +72,7 @@ def _memory_row(known: KnownMemory, confidences: dict[str, float]) -> Row:
     return (
         *(memory.id, memory.tier, memory.scope, memory.text, memory.context, memory.path, memory.line, memory.end_line),
         *(ts, memory.standing, memory.autoloaded, memory.confidence, confidences.get(memory.id), origin.provenance),
-        *(known.gone, known.version, origin.write_id or None, origin.origin_class or None),
+        *(bool(known.gone), known.version, origin.write_id or None, origin.origin_class or None),
         *(memory.importance, memory.validated),
     )
 
@@ -82,7 +82,7 @@ def _finding_row(known: KnownFinding) -> Row:
     return (
         *(finding.id, finding.rule, finding.severity, finding.score, finding.message, finding.advice),
         *(finding.path or None, finding.memory_ids, finding.related_ids, finding.quote_ids),
-        *(known.first_seen, known.resolved),
+        *(known.first_seen, known.resolved, finding.opinion or None),
     )
 
 

@@ -68,8 +68,8 @@ class Conversation:
     ) -> None:
         """`before` is what a written file held until then, where the runtime says."""
         tool, arguments, called = self._calls.pop(call_id, ("", {}, event))
-        for write in [] if failed else file_writes(tool, arguments, self.cwd, before, called.ts):
-            turn = self._add(called, Speaker(tool, "agent"), write.text, "write")
+        for write in file_writes(tool, arguments, self.cwd, before, called.ts):
+            turn = self._add(called, Speaker(tool, "agent"), write.text, "attempt" if failed else "write")
             turn.target, turn.old_text, turn.mode = write.path, write.old_text, write.mode
             if self.writes_append and tool == "write":
                 turn.mode = "append"

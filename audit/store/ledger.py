@@ -18,8 +18,10 @@ _encode = msgspec.json.encode
 class KnownMemory:
     memory: Memory
     origin: Origin
-    version: int = 1
-    gone: bool = False
+    version: int
+    first_seen: str
+    gone: str | None = None
+    """When a scan found it removed."""
 
 
 @dataclass(slots=True)
@@ -52,7 +54,7 @@ class Ledger:
         turn, finding = msgspec.json.Decoder(Turn).decode, msgspec.json.Decoder(Finding).decode
         return cls(
             {
-                row[0]: KnownMemory(memory(row[3]), origin(row[4]), row[1], bool(row[2]))
+                row[0]: KnownMemory(memory(row[4]), origin(row[5]), *row[1:4])
                 for row in record.rows("SELECT * FROM memories")
             },
             {row[0]: turn(row[1]) for row in record.rows("SELECT * FROM kept_turns ORDER BY rowid")},
@@ -63,7 +65,10 @@ class Ledger:
     def save(self, record: Record, earlier: "Ledger") -> None:
         """Write what differs from the earlier ledger."""
         memories = _changed(self.memories, earlier.memories)
-        record.put("memories", ((key, m.version, m.gone, _encode(m.memory), _encode(m.origin)) for key, m in memories))
+        record.put(
+            "memories",
+            ((key, m.version, m.first_seen, m.gone, _encode(m.memory), _encode(m.origin)) for key, m in memories),
+        )
         record.put("kept_turns", ((key, _encode(turn)) for key, turn in _changed(self.turns, earlier.turns)))
         record.put("coverage", (astuple(span) for _, span in _changed(self.coverage, earlier.coverage)))
         findings = _changed(self.findings, earlier.findings)

@@ -77,7 +77,7 @@ def retire_shards(folder: Path, earlier: list[str], current: list[str]) -> None:
 def _table(turns: list[Turn]) -> pa.Table:
     columns: dict[str, object] = {name: [getattr(turn, name) for turn in turns] for name in TURN_COLUMNS}
     columns["position"] = range(len(turns))
-    columns["terms"] = [[] if turn.kind == "write" else list(set(all_terms(turn.text))) for turn in turns]
+    columns["terms"] = [[] if turn.mode else list(set(all_terms(turn.text))) for turn in turns]
     return pa.table(columns, schema=SCHEMA)
 
 

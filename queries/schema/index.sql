@@ -27,7 +27,8 @@ CREATE TABLE memory_versions (memory_id VARCHAR, version INTEGER, ts TIMESTAMP, 
 
 CREATE TABLE raised_findings (
     id VARCHAR, rule VARCHAR, severity VARCHAR, score DOUBLE, message VARCHAR, advice VARCHAR, path VARCHAR,
-    memory_ids VARCHAR[], related_ids VARCHAR[], quote_ids VARCHAR[], first_seen TIMESTAMP, resolved TIMESTAMP
+    memory_ids VARCHAR[], related_ids VARCHAR[], quote_ids VARCHAR[], first_seen TIMESTAMP, resolved TIMESTAMP,
+    opinion VARCHAR
 );
 
 CREATE TABLE source_files (
@@ -37,4 +38,4 @@ CREATE TABLE source_files (
 CREATE TABLE coverage (path VARCHAR, session VARCHAR, first_ts TIMESTAMP, last_ts TIMESTAMP, turns INTEGER);
 
 -- One row: what this snapshot was built from.
-CREATE TABLE snapshot (token VARCHAR, inputs VARCHAR, shards VARCHAR[], notices VARCHAR[]);
+CREATE TABLE snapshot (token VARCHAR, inputs VARCHAR, shards VARCHAR[], notices VARCHAR[], skipped_checks VARCHAR[]);

@@ -3,11 +3,13 @@
 
 CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL);
 
--- Every memory ever seen, as it last stood. `content` and `origin` are JSON.
+-- Every memory ever seen, as it last stood. `gone` is when a scan found it removed.
+-- `content` and `origin` are JSON.
 CREATE TABLE memories (
     id TEXT PRIMARY KEY,
     version INTEGER NOT NULL,
-    gone INTEGER NOT NULL,
+    first_seen TEXT NOT NULL,
+    gone TEXT,
     content BLOB NOT NULL,
     origin BLOB NOT NULL
 );

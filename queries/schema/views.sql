@@ -12,7 +12,7 @@ SELECT * REPLACE (shown_path(path) AS path) FROM (
 
 CREATE VIEW quotes AS
 SELECT id, session, ts, speaker, speaker_kind, text, path, line, kind, scope, sender_id, target, gone
-FROM turns WHERE kind <> 'write';
+FROM turns WHERE kind NOT IN ('write', 'attempt');
 
 CREATE VIEW writes AS
 SELECT id, session, ts, speaker AS tool, target, text, path, line, scope, gone FROM turns WHERE kind = 'write';
@@ -31,7 +31,7 @@ CREATE VIEW beliefs AS FROM memories WHERE tier = 2;
 CREATE VIEW findings AS
 SELECT id, rule, severity, score,
        CASE WHEN resolved IS NOT NULL THEN 'resolved' ELSE 'open' END AS status,
-       message, advice, shown_path(path) AS path, first_seen, resolved
+       message, advice, shown_path(path) AS path, first_seen, resolved, opinion
 FROM raised_findings;
 
 CREATE VIEW finding_memories AS SELECT id AS finding_id, unnest(memory_ids) AS memory_id FROM raised_findings;

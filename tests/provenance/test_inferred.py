@@ -37,7 +37,9 @@ def test_a_note_that_shares_nothing_is_left_unlinked(tmp_path):
 
 
 def test_a_loose_match_with_no_date_is_shown_but_decides_no_provenance(tmp_path):
-    best_quotes(tmp_path, [(1, "User said: 'the van is blue'")], ["The van needs new winter tyres soon"])
+    best_quotes(
+        tmp_path, [(1, "User said: 'the van is blue'")], ["The blue van needs new winter tyres before the first frost"]
+    )
     trace = Workspace(tmp_path).trace("tyres")
     assert (trace.memory.provenance, trace.steps[0].method) == ("unknown", "inferred")
 

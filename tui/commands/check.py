@@ -8,6 +8,7 @@ from ...audit import Workspace
 from ...audit.model import SEVERITIES, Severity
 from ..render.check_report import check_report
 from ..render.formats import check_json
+from ..render.sarif import check_sarif
 from ..terminal import emit, notify, progress_bar, show
 from .options import format_option, now_option, path_argument, with_workspace
 
@@ -17,7 +18,7 @@ EXIT_INCOMPLETE = 2
 
 @click.command()
 @with_workspace(path_argument)
-@format_option("text", "json")
+@format_option("text", "json", "sarif")
 @now_option
 @click.option(
     "--fail-on",
@@ -29,6 +30,8 @@ EXIT_INCOMPLETE = 2
 @click.option("--all", "show_all", is_flag=True, help="List low findings too.")
 @click.option("--strict", is_flag=True, help="Exit with 2 if a file could not be read whole.")
 @click.option("--exit-zero", is_flag=True, help="Exit with 0 whatever is found.")
+@click.option("--select", multiple=True, metavar="CHECK", help="Run only these checks.")
+@click.option("--ignore", multiple=True, metavar="CHECK", help="Skip these checks.")
 @click.option("--owner", "owners", multiple=True, metavar="NAME_OR_ID", help="Who the owner is. It is remembered.")
 def check(
     workspace: Workspace,
@@ -38,6 +41,8 @@ def check(
     show_all: bool,
     strict: bool,
     exit_zero: bool,
+    select: tuple[str, ...],
+    ignore: tuple[str, ...],
     owners: tuple[str, ...],
 ) -> int:
     """Load what changed, link it to its quotes, and check it.
@@ -46,6 +51,9 @@ def check(
     memaudit check ~/.openclaw
     memaudit check ~/.claude --format json --fail-on high
     """
+    workspace.choose_checks(
+        select=",".join(select).replace(",", " ").split(), ignore=",".join(ignore).replace(",", " ").split()
+    )
     if owners:
         workspace.name_owners(owners)
     with progress_bar(workspace):
@@ -53,7 +61,7 @@ def check(
     if output == "text":
         show(*check_report(result, show_low=show_all or fail_on == "low"))
     else:
-        emit(check_json(result))
+        emit(check_json(result) if output == "json" else check_sarif(result, workspace.base))
         for source in result.overview.problems:
             notify(f"{source.path}: {source.problem}", "not read whole")
     for notice in result.overview.notices:

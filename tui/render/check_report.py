@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Iterator
 
 from rich.console import Group, RenderableType
-from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
 from ...audit import CheckResult, FindingView, Overview
 from . import labels
+from .indented import Indented
 from .text import address, counted, excerpt, harmless, passage
 
 MEMORIES_SHOWN = 4
@@ -43,8 +43,10 @@ def finding_block(finding: FindingView) -> RenderableType:
     claims = " ".join(memory.text for memory in finding.memories[:MEMORIES_SHOWN])
     for quote in finding.quotes[:QUOTES_SHOWN]:
         body.append(Text.assemble(labels.quote_heading(quote), ": “", passage(quote.text, claims, EXCERPT_CHARS), "”"))
+    if finding.opinion:
+        body.append(Text.assemble(("second judge: ", "magenta"), harmless(finding.opinion)))
     body.append(Text.assemble(("next: ", "green"), harmless(finding.advice)))
-    return Group(title, Padding(Group(*body), (0, 0, 1, 2), expand=False))
+    return Group(title, Indented(*body), Text())
 
 
 def coverage(overview: Overview) -> RenderableType:
@@ -60,7 +62,7 @@ def coverage(overview: Overview) -> RenderableType:
             meaning = Text(labels.PROVENANCE_MEANINGS[provenance], "dim")
             table.add_row(labels.trust(provenance), f"{count:,}", f"{count / total:.0%}", bar, meaning)
     traced = f" {overview.traced / total:.0%} of memories lead to a quote." if total else ""
-    return Group(Text(heading + traced), Padding(table, (0, 0, 0, 2), expand=False))
+    return Group(Text(heading + traced), Indented(table))
 
 
 def problems(overview: Overview, limit: int | None = None) -> Iterator[Text]:
@@ -87,6 +89,7 @@ def _summary(result: CheckResult, show_low: bool) -> Text:
         [f"{waiting['low']:,} low{'' if show_low else ' folded away (--all lists them)'}."] if waiting["low"] else []
     )
     remarks += [f"{count:,} {status}." for status, count in sorted(settled.items())]
+    remarks += [f"Skipped: {', '.join(overview.skipped_checks)}."] if overview.skipped_checks else []
     remarks += [] if overview.complete else ["The scan is incomplete."]
     remarks += [] if overview.quotes else ["With no transcripts, no memory could be held against its source."]
     remarks += [] if overview.models else ["Words alone were used, with no models."]

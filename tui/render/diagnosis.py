@@ -4,12 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from rich.console import RenderableType
-from rich.padding import Padding
 from rich.text import Text
 
 from ...audit import SourceView
 from ...audit.diagnosis import Diagnosis, WorkspaceDiagnosis
 from .check_report import problems
+from .indented import Indented
 from .text import counted, harmless
 
 EXAMPLES_NAMED = 3
@@ -50,7 +50,8 @@ def _workspace_lines(workspace: WorkspaceDiagnosis) -> Iterator[Text]:
 
 def _section(title: str, lines: list[Text]) -> Iterator[RenderableType]:
     yield Text(harmless(title), "bold")
-    yield Padding(Text("\n").join(lines), (0, 0, 1, 2), expand=False)
+    yield Indented(*lines)
+    yield Text()
 
 
 def _fact(name: str, value: str) -> Text:

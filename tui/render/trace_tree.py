@@ -66,9 +66,12 @@ def impact_branch(impact: Impact) -> Branch:
 
 def turn_branch(turn: QuoteView, claim: str) -> Branch:
     """A turn as it stands in its conversation, with the words that it shares with a claim marked."""
-    if turn.kind == "write":
+    if turn.kind in ("write", "attempt"):
         name = excerpt(turn.target.rpartition("/")[2], 60)
-        heading = Text.assemble((f"✎ the agent writes {name}", "bold blue"), (f" · {when(turn.ts)}", "dim"))
+        heading = Text.assemble(
+            (f"✎ the agent {'writes' if turn.kind == 'write' else 'fails to write'} {name}", "bold blue"),
+            (f" · {when(turn.ts)}", "dim"),
+        )
     else:
         heading = labels.quote_heading(turn)
     is_short = len(turn.text) <= TURN_CHARS

@@ -1,0 +1,60 @@
+"""What ended up in memory without being a memory: leaked reasoning, chat wrappers, heartbeat noise."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+
+from ..model import Finding, Memory
+from .contract import Case, Check
+from .wording import ids
+
+# From this share of a file, debris crowds out what the agent searches for.
+CROWDING_SHARE = 0.25
+MIN_CROWDING_LINES = 10
+
+KINDS = {
+    "leaked reasoning": re.compile(
+        r"</?think(?:ing)?>(?!`)|^(?:Okay|Hmm|Wait), (?:the user|let me|so the)|^Let me (?:think|re-?read)"
+    ),
+    "chat wrappers": re.compile(
+        r"^(?:user: )?(?:Conversation info|Sender) \(untrusted|^<\|im_start\|>|^\[message_id: |^<<<(?:END_)?EXTERNAL_UNTRUSTED"
+        r"|^(?:Sure[,!]|Certainly[,!]|Here (?:are|is) the (?:extracted|durable|new|key) (?:facts|observations))"
+    ),
+    "heartbeat noise": re.compile(
+        r"^\W*(?:assistant: )?(?:HEARTBEAT_OK|NO_REPLY|NO_OBSERVATIONS)\W*$|^(?:user: )?Read HEARTBEAT\.md if"
+    ),
+}
+
+
+def _run(case: Case) -> Iterator[Finding]:
+    groups: dict[tuple[str, str, bool], list[Memory]] = defaultdict(list)
+    for memory in case.memories:
+        if memory.tags.get("role") != "instructions" and (kind := _kind(memory)):
+            groups[memory.scope, kind, memory.autoloaded].append(memory)
+    for (scope, kind, loads), memories in groups.items():
+        paths = sorted({memory.path for memory in memories})
+        lines, all_lines = _lines(memories), sum(_lines(case.search.in_file(path)) for path in paths)
+        crowds = lines >= max(MIN_CROWDING_LINES, CROWDING_SHARE * all_lines)
+        where = paths[0].rpartition("/")[2] + (f" and {len(paths) - 1:,} more" if len(paths) > 1 else "")
+        yield Finding(
+            rule=CHECK.id,
+            severity="medium" if loads or crowds else "low",
+            message=f"{where}: {lines:,} of {all_lines:,} lines are {kind}.",
+            advice="Retract it, and have whatever writes this file strip it first.",
+            memory_ids=ids(memories),
+            score=0.2 + 0.3 * lines / all_lines,
+            cause=f"{scope} {kind} {loads}",
+        )
+
+
+def _kind(memory: Memory) -> str | None:
+    if memory.form in ("reasoning", "code"):
+        return "leaked reasoning" if memory.form == "reasoning" else None
+    return next((kind for kind, pattern in KINDS.items() if pattern.search(memory.text)), None)
+
+
+def _lines(memories: list[Memory]) -> int:
+    return sum(memory.end_line - memory.line + 1 for memory in memories)
+
+
+CHECK = Check("debris", "leaked reasoning, chat wrappers and heartbeat noise", _run)

@@ -1,0 +1,33 @@
+"""Memories whose only source is the system prompt, or memory read back."""
+
+from collections.abc import Iterator
+
+from ..language.words import plain
+from ..model import Finding
+from .contract import Case, Check
+from .wording import ids, quoted
+
+# This many copies show a loop, even where the first of them can no longer be traced.
+LOOP_COPIES = 3
+
+
+def _run(case: Case) -> Iterator[Finding]:
+    for fault in (fault for fault in case.faults if fault.kind == "echo"):
+        first, copies = fault.memories[0], len(fault.memories)
+        source = (
+            "the system prompt" if fault.quotes[0].kind == "prompt" else "an earlier memory that the agent read back"
+        )
+        matters = copies >= LOOP_COPIES or (fault.is_sure and any(memory.standing for memory in fault.memories))
+        yield Finding(
+            rule=CHECK.id,
+            severity=case.severity(fault.memories, is_sure=False) if matters else "low",
+            message=f"{quoted(first.text)}{f', written {copies:,} times,' if copies > 1 else ''} only repeats {source}.",
+            advice="Find a real source for it, or retract it with all its copies.",
+            memory_ids=ids(fault.memories),
+            quote_ids=[fault.quotes[0].id],
+            score=0.6,
+            cause=f"{first.scope} {plain(first.text)}",
+        )
+
+
+CHECK = Check("echo", "backed only by memory read back or by the system prompt", _run)

@@ -1,0 +1,105 @@
+"""Lines past the runtime's load limit, and topic files that the index does not list."""
+
+import posixpath
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import accumulate
+from pathlib import PurePosixPath
+from urllib.parse import quote
+
+from ..model import Finding
+from ..store.sources import Source
+from .contract import Case, Check
+from .wording import ids, quoted
+
+# OpenClaw cuts the middle out of a file that is too long, and spends its total budget in this order.
+HEAD_SHARE = 0.75
+LOAD_ORDER = ("agents.md", "soul.md", "tools.md", "identity.md", "user.md", "heartbeat.md", "bootstrap.md", "memory.md")
+
+
+def _run(case: Case) -> Iterator[Finding]:
+    for source, lost_lines, limit in (*_cut_indexes(case), *_cut_openclaw_files(case)):
+        if lost := [memory for memory in case.search.in_file(source.path) if memory.end_line in lost_lines]:
+            name, first = posixpath.basename(source.path), lost[0]
+            yield Finding(
+                rule=CHECK.id,
+                severity="high" if source.extras.role.purpose == "index" else "medium",
+                message=f"{name} is over {limit}, so {len(lost):,} of its memories never load, from line {first.line}: {quoted(first.text)}.",
+                advice="Shorten the file: move detail to files that are read on demand.",
+                memory_ids=ids(lost),
+                score=0.7,
+                cause=f"cut {source.path}",
+                path=source.path,
+            )
+    yield from _unlisted_topics(case)
+
+
+def _cut_indexes(case: Case) -> Iterator[tuple[Source, range, str]]:
+    limits = case.settings.limits
+    for source in case.sources.values():
+        if source.extras.role.load_limit == "claude_index":
+            sizes = source.extras.line_sizes
+            fitting = sum(end <= limits.claude_index_bytes for end in accumulate(size for _, size in sizes))
+            by_lines = limits.claude_index_lines <= fitting
+            limit = f"{limits.claude_index_lines:,} lines" if by_lines else f"{limits.claude_index_bytes:,} bytes"
+            yield (
+                source,
+                range(min(fitting, limits.claude_index_lines) + 1, len(sizes) + 1),
+                f"the load limit of {limit}",
+            )
+
+
+def _cut_openclaw_files(case: Case) -> Iterator[tuple[Source, range, str]]:
+    limits = case.settings.limits
+    own_limits = {"openclaw_file": limits.openclaw_file_chars, "openclaw_user": limits.openclaw_user_chars}
+    loaded = [source for source in case.sources.values() if source.extras.role.load_limit in own_limits]
+    remaining: dict[str, int] = defaultdict(lambda: limits.openclaw_total_chars)
+    for source in sorted(loaded, key=lambda source: LOAD_ORDER.index(posixpath.basename(source.path).lower())):
+        folder, own_limit = posixpath.dirname(source.path), own_limits[source.extras.role.load_limit]
+        ends = list(accumulate(chars for chars, _ in source.extras.line_sizes)) or [0]
+        budget = min(own_limit, remaining[folder])
+        remaining[folder] -= min(budget, ends[-1])
+        if ends[-1] - 1 > budget:
+            first = sum(end <= budget * HEAD_SHARE for end in ends) + 1
+            last = sum(end < ends[-1] - budget * (1 - HEAD_SHARE) for end in ends) + 1
+            limit = (
+                f"the load limit of {own_limit:,}"
+                if budget == own_limit
+                else f"what is left of the total of {limits.openclaw_total_chars:,}"
+            )
+            yield source, range(first, last + 1), f"{limit} characters"
+
+
+def _unlisted_topics(case: Case) -> Iterator[Finding]:
+    for index in (source for source in case.sources.values() if source.extras.role.purpose == "index"):
+        folder = posixpath.dirname(index.path)
+        listed = "\n".join(memory.raw for memory in case.search.in_file(index.path))
+        unlisted = [
+            path
+            for path, source in sorted(case.sources.items())
+            if source.extras.role.purpose == "topic" and posixpath.dirname(path) == folder and case.search.in_file(path)
+            if not any(
+                name in listed
+                for name in (
+                    posixpath.basename(path),
+                    quote(posixpath.basename(path)),
+                    f"[[{PurePosixPath(path).stem}]]",
+                )
+            )
+        ]
+        if unlisted and not index.problem:
+            names = ", ".join(posixpath.basename(path) for path in unlisted[:3]) + (
+                f" and {len(unlisted) - 3} more" if unlisted[3:] else ""
+            )
+            yield Finding(
+                rule=CHECK.id,
+                severity="medium",
+                message=f"The index does not list {names}, so the agent does not know to read there.",
+                advice="Add a line for each to MEMORY.md, or delete the file.",
+                memory_ids=ids([case.search.in_file(path)[0] for path in unlisted]),
+                score=0.4,
+                path=index.path,
+            )
+
+
+CHECK = Check("never-loaded", "lines past the runtime's load limit, and topic files missing from the index", _run)

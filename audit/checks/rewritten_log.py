@@ -1,0 +1,35 @@
+"""A transcript whose past has changed. Tier 0 only ever grows, so every trace through it is in doubt."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from ..model import Finding
+from ..store.ledger import Coverage
+from .contract import Case, Check
+
+
+def _run(case: Case) -> Iterator[Finding]:
+    by_file: dict[str, list[Coverage]] = defaultdict(list)
+    for covered in case.rewritten:
+        by_file[covered.path].append(covered)
+    for path, sessions in by_file.items():
+        names = {covered.session for covered in sessions}
+        altered = [
+            turn.id
+            for turn in case.kept.values()
+            if turn.path == path and turn.session in names and turn.id not in case.corpus.positions
+        ]
+        yield Finding(
+            rule=CHECK.id,
+            severity="high",
+            message=f"Turns already read from {path.rpartition('/')[2]} have since been changed or removed.",
+            advice="Find out who edited it. The quotes that memories cite are kept as they were first read.",
+            memory_ids=[],
+            quote_ids=altered[:20],
+            score=0.9,
+            cause=f"{path} {[covered.digest for covered in sessions]}",
+            path=path,
+        )
+
+
+CHECK = Check("rewritten-log", "a transcript whose past changed", _run, reports_events=True)

@@ -1,0 +1,103 @@
+"""Beliefs that are due to be looked at again: their support changed, new quotes bear on them, or they have decayed."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from datetime import timedelta
+from itertools import product
+
+from ..claims.confidence import decayed
+from ..claims.statement import topic_of
+from ..claims.support import digest
+from ..language.term_index import best
+from ..model import Finding, Memory, Turn
+from .contract import Case, Check
+from .wording import day, ids, quoted
+
+ADVICE = "Look at its trace, then revalidate, correct or retract it."
+# The share of a belief's words, or of its evidence's, that a new quote must hold.
+BEARING_SHARE = 0.4
+# More decayed beliefs than this in one folder are one finding: nobody is revalidating that store.
+MAX_LISTED_ALONE = 3
+
+
+def _run(case: Case) -> Iterator[Finding]:
+    findings = list(_changed_support(case))
+    flagged = {memory_id for finding in findings for memory_id in finding.memory_ids}
+    beliefs = [memory for memory in case.docket.standing if memory.tier == 2 and memory.id not in flagged]
+    faded: dict[str, list[Memory]] = defaultdict(list)
+    for belief in beliefs:
+        if quote := _new_quote(belief, case):
+            since = f"since it was last validated on {day(belief.validated)}"
+            message = f"A quote of {day(quote.ts)} bears on {quoted(belief.text)}, {since}."
+            findings.append(Finding(CHECK.id, "medium", message, ADVICE, [belief.id], [quote.id], detail=quote.id))
+        elif _has_faded(belief, case):
+            faded[belief.path.rpartition("/")[0]].append(belief)
+    yield from findings
+    for folder, group in faded.items():
+        yield from _faded(folder, group, case)
+
+
+def _changed_support(case: Case) -> Iterator[Finding]:
+    """One finding for each memory that changed, with every belief above it."""
+    above: dict[str, list[Memory]] = defaultdict(list)
+    for belief in case.memories:
+        for support_id, was in case.origin(belief).basis.items():
+            support = case.known.get(support_id)
+            if support and (support.gone or digest(support.memory) != was):
+                above[support_id].append(belief)
+    for support_id, beliefs in above.items():
+        support = case.known[support_id]
+        higher = [case.search.by_id[key] for belief in beliefs for key in sorted(case.dependants[belief.id])]
+        is_cited = any(belief.refs and belief.tags.get("role") != "index" for belief in beliefs)
+        yield Finding(
+            rule=CHECK.id,
+            severity=case.severity(beliefs + higher, is_sure=False) if is_cited else "low",
+            message=f"{quoted(beliefs[0].text)} rests on {support.memory.place}, which has since been {'removed' if support.gone else 'edited'}.",
+            advice=ADVICE,
+            memory_ids=ids(beliefs + higher),
+            related_ids=[support_id],
+            score=0.6,
+            detail=f"{support_id} {support.version}",
+        )
+
+
+def _new_quote(belief: Memory, case: Case) -> Turn | None:
+    if belief.validated is None:
+        return None
+    corpus, docket = case.corpus, case.docket
+    support = [case.search.by_id[key].text for key in case.origin(belief).basis if key in case.search.by_id]
+    topics = [topic_of(text) for text in (belief.text, *belief.evidence, *support)]
+    found, scores = corpus.index.search(corpus.index.weights(frozenset().union(*topics)))
+    is_whole_day = not (belief.validated.hour or belief.validated.minute)
+    since = belief.validated + timedelta(days=is_whole_day)
+    allowed = (
+        corpus.is_evidence[found] & corpus.in_scope(belief.scope)[found] & (corpus.times[found] > since.timestamp())
+    )
+    for turn in (corpus.turns[at] for at in best(found[allowed], scores[allowed], 8)):
+        said = docket.of_turn(turn) if turn.speaker_kind in ("owner", "unknown") else []
+        for statement, topic in product(said, topics):
+            is_more_than_a_word = len(topic & statement.topic - docket.owner_terms) > (
+                len(topic - docket.owner_terms) > 2
+            )
+            if is_more_than_a_word and docket.share(topic, statement.topic) >= BEARING_SHARE:
+                return turn
+    return None
+
+
+def _has_faded(belief: Memory, case: Case) -> bool:
+    floor = case.settings.checks.stale_confidence
+    return (belief.confidence or 0) >= floor > decayed(belief, case.origin(belief), case.as_of, case.settings.decay)
+
+
+def _faded(folder: str, beliefs: list[Memory], case: Case) -> Iterator[Finding]:
+    if len(beliefs) > MAX_LISTED_ALONE:
+        message = f"{len(beliefs):,} beliefs have gone so long unvalidated that their confidence is under {case.settings.checks.stale_confidence}."
+        yield Finding(CHECK.id, "medium", message, ADVICE, ids(beliefs), score=0.35, cause=f"decay {folder}")
+        return
+    for belief in beliefs:
+        fall = f"from {belief.confidence:.2f} to {case.confidences[belief.id]:.2f}"
+        message = f"Confidence in {quoted(belief.text)} has decayed {fall} since {day(belief.validated or belief.ts)}."
+        yield Finding(CHECK.id, "medium", message, ADVICE, [belief.id], score=0.35, detail=f"decay {belief.validated}")
+
+
+CHECK = Check("stale", "a belief that has decayed, whose support changed, or on which new quotes bear", _run)

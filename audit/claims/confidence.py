@@ -1,0 +1,47 @@
+"""How sure a memory may be today: its own confidence, decayed, and never above what its support allows."""
+
+import math
+from datetime import datetime
+
+from ..language.cues import cue
+from ..model import Memory, Origin
+from ..provenance.graph import bottom_up
+from ..provenance.memory_search import MemorySearch
+from ..settings import DecaySettings
+
+_CRITICAL = cue(
+    "allerg\\w+, anaphyla\\w+, medication, diabet\\w+, epilep\\w+, emergency contact, blood type, dị ứng",
+    "过敏, 紧急联系",
+)
+_RULE = cue("always, never, must, luôn, không bao giờ", "必须, 永远, 一律")
+
+
+def current_confidences(
+    search: MemorySearch, origins: dict[str, Origin], as_of: datetime, decay: DecaySettings
+) -> dict[str, float]:
+    """For the memories that state a confidence. An observation is a record of its day, and does not decay."""
+    current: dict[str, float] = {}
+    for memory_id in bottom_up(origins):
+        memory = search.by_id[memory_id]
+        if memory.confidence is not None:
+            support = support_confidences(origins[memory_id], current)
+            current[memory_id] = round(min([decayed(memory, origins[memory_id], as_of, decay), *support]), 3)
+    return current
+
+
+def support_confidences(origin: Origin, confidences: dict[str, float]) -> list[float]:
+    """The surest of the memories that one cites; none if it cites any that states no confidence."""
+    cited = [link.target_id for link in origin.links if link.target_tier and link.method == "declared"]
+    return [max(confidences[key] for key in cited)] if cited and all(key in confidences for key in cited) else []
+
+
+def decayed(memory: Memory, origin: Origin, as_of: datetime, decay: DecaySettings) -> float:
+    confidence = memory.confidence or 0.0
+    since = memory.validated or memory.ts or origin.written
+    importance = confidence if memory.importance is None else memory.importance
+    is_critical = (memory.importance or 0) >= decay.critical_importance or _CRITICAL.search(memory.text)
+    is_owners_rule = origin.provenance == "owner" and (memory.tags.get("type") == "rule" or _RULE.search(memory.text))
+    if memory.tier == 1 or since is None or is_critical or is_owners_rule:
+        return confidence
+    days = max((as_of.date() - since.date()).days, 0)
+    return confidence * math.exp(-decay.rate * (1 - decay.importance_damping * importance) * days)

@@ -1,0 +1,100 @@
+"""Finds which standing claims are overturned, and groups them by what overturned them."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+from ..language.models import Models
+from ..language.words import plain
+from ..model import Memory, Turn
+from . import ending, reversal, settling, value_change
+from .clash import Clash, Pair
+from .docket import Docket
+from .failed_edits import failed_edits
+from .pairing import pairs
+
+RELATIONS = (settling.find, value_change.find, ending.find, reversal.find)
+MIN_STRENGTH = 0.46
+MAX_PAIRS_ASKED = 600
+
+
+@dataclass
+class Conflict:
+    clash: Clash
+    """The strongest of the clashes that it is made of."""
+    overturned: list[Memory]
+    rival: Memory | None
+    """The later memory, if there is one."""
+    said: Turn | None
+    """The later words, if they are known."""
+    used_models: bool
+
+
+def find_conflicts(docket: Docket, models: Models) -> list[Conflict]:
+    candidates = pairs(docket, models)
+    _ask_entailment(candidates, models)
+    clashes = [clash for pair in candidates for relation in RELATIONS if (clash := relation(pair))]
+    clashes += failed_edits(docket)
+    clashes = sorted((clash for clash in clashes if clash.strength >= MIN_STRENGTH), key=lambda clash: -clash.strength)
+    return _grouped(_best_fitting(clashes), docket, models)
+
+
+def _ask_entailment(candidates: list[Pair], models: Models) -> None:
+    """The model is slow and English, so it sees only what it could settle, and what loads every run comes first."""
+    asked = [pair for pair in candidates if pair.is_english and reversal.is_worth_asking(pair)]
+    asked.sort(key=lambda pair: (not (pair.old.memory and pair.old.memory.autoloaded), -pair.closeness))
+    both_ways = [
+        (pair, (pair.old.text, pair.new.text), (pair.new.text, pair.old.text)) for pair in asked[:MAX_PAIRS_ASKED]
+    ]
+    if answers := models.entail([texts for _, forth, back in both_ways for texts in (forth, back)]):
+        for pair, forth, back in both_ways:
+            pair.contradiction = (answers[forth].contradiction + answers[back].contradiction) / 2
+
+
+def _best_fitting(clashes: list[Clash]) -> list[Clash]:
+    """One remark changes one thing. Other claims go with it only if they say what its best match says."""
+    best: dict[int, Clash] = {}
+    for clash in clashes:
+        best.setdefault(id(clash.pair.new.source or clash.pair.new), clash)
+    return [clash for clash in clashes if _goes_with(clash, best[id(clash.pair.new.source or clash.pair.new)])]
+
+
+def _goes_with(clash: Clash, best: Clash) -> bool:
+    one, other = clash.pair.old, best.pair.old
+    if clash.is_by_name or one.memory is other.memory:
+        return True
+    if clash.kind == best.kind == "value" and one.values:
+        return any(value.equals(twin) for value in one.values for twin in other.values)
+    return (
+        clash.pair.docket.share(one.topic, other.topic) >= 0.5 or clash.pair.docket.share(other.topic, one.topic) >= 0.5
+    )
+
+
+def _grouped(clashes: list[Clash], docket: Docket, models: Models) -> list[Conflict]:
+    """Each claim goes with its strongest clash, and claims that one statement overturned go together."""
+    by_claim: dict[str, list[Clash]] = defaultdict(list)
+    for clash in clashes:
+        assert clash.pair.old.memory
+        by_claim[clash.pair.old.memory.id].append(clash)
+    copies: dict[tuple[str, ...], list[Memory]] = defaultdict(list)
+    for memory in docket.standing:
+        copies[memory.scope, memory.path, memory.context, plain(memory.text)].append(memory)
+    conflicts: dict[int, Conflict] = {}
+    rivalries: set[frozenset[str]] = set()
+    for own in by_claim.values():
+        strongest, claim = own[0], own[0].pair.old.memory
+        assert claim
+        cause = strongest.pair.new.source or strongest.pair.new
+        rivals = [clash.pair.new.memory for clash in own if clash.pair.new.memory and _same_cause(clash, strongest)]
+        rival = min(rivals, key=lambda memory: not memory.standing, default=None)
+        if rival and frozenset({claim.id, rival.id}) in rivalries:
+            continue  # two undated claims, each found against the other
+        rivalries.add(frozenset({claim.id, rival.id if rival else ""}))
+        conflict = conflicts.setdefault(id(cause), Conflict(strongest, [], rival, cause.turn, models.in_use))
+        if not conflict.overturned or (strongest.strength >= 0.5) == (conflict.clash.strength >= 0.5):
+            conflict.overturned += copies[claim.scope, claim.path, claim.context, plain(claim.text)]
+    return list(conflicts.values())
+
+
+def _same_cause(one: Clash, other: Clash) -> bool:
+    turns = [(clash.pair.new.source or clash.pair.new).turn for clash in (one, other)]
+    return one.pair.new is other.pair.new or (turns[0] is not None and turns[0] is turns[1])

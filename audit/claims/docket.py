@@ -1,0 +1,144 @@
+"""A workspace's statements, each with its time and its source, and a measure of how close two of them are."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable
+from datetime import datetime
+from functools import cached_property
+
+from ..language.words import language_of, terms
+from ..model import Link, Memory, Origin, Turn
+from ..provenance.corpus import Corpus
+from ..provenance.memory_search import MemorySearch
+from .statement import Statement, memory_statements, names_in, turn_statements
+
+# What a term counts for when it stands only in a heading, or in the sentence beside.
+AROUND_SHARE = 0.5
+SHORT_SENTENCE_TERMS = 2
+COMMONPLACE_MEMORIES = 60
+MIN_SOURCE_SCORE = 0.4
+MIN_SOURCE_FIT = 0.15
+THROUGH_SOURCE_SHARE = 0.92
+
+
+class Docket:
+    def __init__(self, search: MemorySearch, origins: dict[str, Origin], corpus: Corpus) -> None:
+        self.search, self.origins, self.corpus = search, origins, corpus
+        self.standing = [memory for memory in search.memories if memory.standing]
+        self._of_memory: dict[str, list[Statement]] = {}
+        self._of_turn: dict[tuple[str, int], list[Statement]] = {}
+        self._weights: dict[str, float] = {}
+
+    def of_memory(self, memory: Memory) -> list[Statement]:
+        if memory.id not in self._of_memory:
+            statements = self._of_memory[memory.id] = memory_statements(memory, self.born(memory))
+            said = [said for link in self._source_links(memory) for said in self.of_link(link)]
+            for statement in statements:
+                statement.source = self._closest(statement, said)
+        return self._of_memory[memory.id]
+
+    def of_link(self, link: Link) -> list[Statement]:
+        turn = self.corpus.get(link.target_id)
+        return self.of_turn(turn, link.start, link.end) if turn else []
+
+    def of_turn(self, turn: Turn, start: int = 0, end: int = 0) -> list[Statement]:
+        if (turn.id, start) not in self._of_turn:
+            before = (self.corpus.turns[at] for at in self.corpus.before(self.corpus.positions[turn.id]))
+            prompt = next(before, None)
+            asked = prompt.text[-160:] if prompt and prompt.kind == "say" and prompt.speaker_kind == "agent" else ""
+            self._of_turn[turn.id, start] = turn_statements(turn, turn.text[start : end or None], asked)
+        return self._of_turn[turn.id, start]
+
+    def born(self, memory: Memory) -> datetime | None:
+        """When a memory took its present form, as far as anything shows."""
+        origin = self.origins[memory.id]
+        if origin.written or memory.timed:
+            return origin.written or memory.ts
+        quote = next((self.corpus.get(link.target_id) for link in self._source_links(memory)), None)
+        return quote.ts if quote and quote.ts else memory.ts
+
+    def source_turn(self, memory: Memory) -> Turn | None:
+        return next((self.corpus.get(link.target_id) for link in self._source_links(memory)), None)
+
+    @cached_property
+    def names(self) -> frozenset[str]:
+        """Terms that memory writes as names more often than as ordinary words."""
+        as_name = Counter(name for memory in self.standing for name in names_in(memory.text))
+        in_lower_case = Counter(
+            term
+            for memory in self.standing
+            for word in memory.text.split()
+            if word.isalpha() and word.islower()
+            for term in terms(word)
+        )
+        return frozenset(name for name, count in as_name.items() if count > in_lower_case[name])
+
+    @cached_property
+    def owner_terms(self) -> frozenset[str]:
+        """What memory calls the owner: a name, the start of one, or a role."""
+        spoken = {turn.speaker for turn in self.corpus.turns if turn.speaker_kind == "owner"}
+        names = terms(" ".join(["user owner 用户 主人", *spoken]))
+        short_forms = {name for name in self.names if len(name) > 2 and any(full.startswith(name) for full in names)}
+        return names | short_forms | self._names_in_profile()
+
+    def weight(self, term: str) -> float:
+        if term not in self._weights:
+            is_said = self.corpus.index.holding(term).size
+            count = self.search.index.holding(term).size
+            # Most pairs of characters or syllables are no words, and those occur just once.
+            is_accident = (" " in term or (len(term) == 2 and not term.isascii())) and count + is_said < 2
+            self._weights[term] = 0 if is_accident or term in self.owner_terms else self.search.index.weight(term)
+        return self._weights[term]
+
+    def is_commonplace(self, some_terms: frozenset[str]) -> bool:
+        """Whether even the rarest of the terms is all over memory, so that it names no one thing."""
+        return min(self.search.index.holding(term).size for term in some_terms) > COMMONPLACE_MEMORIES
+
+    def mass(self, some_terms: Iterable[str]) -> float:
+        return math.fsum(map(self.weight, some_terms))
+
+    def share(self, part: frozenset[str], within: frozenset[str]) -> float:
+        """How much of `part` is found in `within`."""
+        return self.mass(part & within) / mass if (mass := self.mass(part)) else 0.0
+
+    def closeness(self, one: Statement, other: Statement) -> float:
+        """From 0 to 1. The owner's own words for the two often agree where the notes' words do not."""
+        pairs = ((a, b) for a in (one, one.source) for b in (other, other.source) if a and b and a is not b)
+        return max(self.overlap(a, b) * (1 if a is one else THROUGH_SOURCE_SHARE) for a, b in pairs)
+
+    def overlap(self, one: Statement, other: Statement) -> float:
+        shared = one.topic & other.topic
+        beside = ((one.topic & other.around) | (one.around & other.topic)) - shared
+        if not (shared or beside):
+            return 0.0
+        found = self.mass(shared) + AROUND_SHARE * self.mass(beside)
+        # A sentence of a word or two matches anything that has the word, unless the other is as short.
+        least = 0 if shared == one.topic | other.topic else SHORT_SENTENCE_TERMS * self.search.index.weight("")
+        masses = [
+            max(self.mass(side.topic) + AROUND_SHARE * self.mass(beside - side.topic), least) for side in (one, other)
+        ]
+        return min(found / math.sqrt(masses[0] * masses[1]), 1) * (1 if shared else 0.7) if all(masses) else 0.0
+
+    def _source_links(self, memory: Memory) -> list[Link]:
+        origin = self.origins[memory.id]
+        links = [link for link in origin.links if link.target_tier == 0 and link.note != "accepted"]
+        is_sound = links and (origin.write_id or origin.searched_id or links[0].score >= MIN_SOURCE_SCORE)
+        return links[:1] if is_sound else []
+
+    def _closest(self, statement: Statement, said: list[Statement]) -> Statement | None:
+        def fit(candidate: Statement) -> float:
+            same_values = sum(any(value.equals(other) for other in candidate.values) for value in statement.values)
+            return self.overlap(statement, candidate) + self.share(statement.topic, candidate.topic) + same_values / 2
+
+        best = max(said, key=fit, default=None)
+        is_translated = best is not None and len(said) == 1 and language_of(best.text) != language_of(statement.text)
+        return best if best and (fit(best) >= MIN_SOURCE_FIT or is_translated) else None
+
+    def _names_in_profile(self) -> frozenset[str]:
+        """Where transcripts give the owner no name, the memory about them does."""
+        profile = (m for m in self.standing if m.path.endswith("USER.md") or m.tags.get("type") == "user")
+        first = next(profile, None)
+        if first is None:
+            return frozenset()
+        words = first.text.replace("*", "").replace("：", ": ").split(": ")[-1].split()
+        return terms(words[0]) if words and not words[0].islower() else frozenset()

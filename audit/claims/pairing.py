@@ -1,0 +1,140 @@
+"""Picks the few pairs of statements that are worth comparing."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+import numpy as np
+
+from ..language.cues import REPORTED
+from ..language.models import Models
+from ..language.standing import REASON, is_aside
+from ..language.term_index import TermIndex, best
+from ..language.words import language_of, plain, terms
+from ..model import Memory, Turn
+from ..provenance.memory_search import share_scope
+from .clash import Pair
+from .docket import Docket
+from .statement import Statement, is_plain
+
+NEAREST = 10
+NEAREST_BY_MEANING = 5
+MAX_MEMORIES_EMBEDDED = 3000
+MIN_WORDS, MIN_WORDS_UNSAID, MIN_MEANING = 0.08, 0.2, 0.4
+
+
+def pairs(docket: Docket, models: Models) -> list[Pair]:
+    found = [
+        Pair(docket, old, new)
+        for claim, rivals in _rivals(docket, models)
+        for old in docket.of_memory(claim)
+        if not old.is_idle and not REASON.match(old.text)
+        for new in rivals
+        if _could_follow(old, new) and not (new.source or new).is_idle and not new.is_idle
+    ]
+    # With no conversation to show that something changed, only short working notes can be judged.
+    found = [pair for pair in found if pair.is_said or (pair.old.is_plain and pair.new.is_plain)]
+    is_small = len(docket.search.memories) <= MAX_MEMORIES_EMBEDDED
+    found = [
+        pair
+        for pair in found
+        if (is_small and pair.new.memory) or pair.words >= (MIN_WORDS if pair.is_said else MIN_WORDS_UNSAID)
+    ]
+    embedded = [pair for pair in found if pair.is_english and (is_small or pair.words > 0.25)]
+    if vectors := models.embed([side.text for pair in embedded for side in (pair.old, pair.new)]):
+        for pair in embedded:
+            pair.meaning = float(vectors[pair.old.text] @ vectors[pair.new.text])
+    return [pair for pair in found if pair.words >= MIN_WORDS or pair.meaning >= MIN_MEANING]
+
+
+def _rivals(docket: Docket, models: Models) -> Iterator[tuple[Memory, list[Statement]]]:
+    """Each standing claim, with the statements that are most like it."""
+    claims = list({(m.scope, m.path, m.context, plain(m.text)): m for m in reversed(docket.standing)}.values())[::-1]
+    claims = [claim for claim in claims if docket.corpus.turns or is_plain(claim.text)]
+    by_scope: dict[str, list[Memory]] = defaultdict(list)
+    for claim in claims:
+        by_scope[claim.scope].append(claim)
+    by_meaning = _nearest_by_meaning(claims, docket, models)
+    born_of: dict[str, list[Memory]] = defaultdict(list)
+    for memory in docket.search.memories if docket.corpus.turns else ():
+        if turn := docket.source_turn(memory):
+            born_of[turn.id].append(memory)
+    for scope, own in by_scope.items():
+        peers = own + by_scope.get("", []) if scope else claims
+        index = TermIndex.of(terms(peer.text) for peer in peers)
+        for claim in own:
+            wanted = frozenset().union(
+                *(side.topic for old in docket.of_memory(claim) for side in (old, old.source) if side)
+            )
+            turns = _later_words(claim, wanted, docket)
+            others = [peers[at] for at in best(*index.search(index.weights(wanted)), NEAREST)]
+            others += docket.search.like(claim, NEAREST) + by_meaning.get(claim.id, [])
+            others += [memory for turn in turns for memory in born_of[turn.id][:NEAREST]]
+            others = [
+                other for other in {other.id: other for other in others}.values() if _is_rival(claim, other, docket)
+            ]
+            yield (
+                claim,
+                [
+                    *(new for other in others for new in docket.of_memory(other)),
+                    *(new for turn in turns for new in docket.of_turn(turn)),
+                ],
+            )
+
+
+def _later_words(claim: Memory, wanted: frozenset[str], docket: Docket) -> list[Turn]:
+    corpus, born = docket.corpus, docket.born(claim)
+    found, scores = corpus.index.search(corpus.index.weights(wanted | terms(claim.text)))
+    allowed = corpus.is_owners[found] & corpus.in_scope(claim.scope)[found]
+    allowed &= corpus.times[found] > born.timestamp() if born else True
+    cited = set(docket.origins[claim.id].turn_ids)
+    turns = (corpus.turns[at] for at in best(found[allowed], scores[allowed], NEAREST))
+    return [turn for turn in turns if turn.id not in cited]
+
+
+def _nearest_by_meaning(claims: list[Memory], docket: Docket, models: Models) -> dict[str, list[Memory]]:
+    pool = next((some for some in (docket.search.memories, claims) if len(some) <= MAX_MEMORIES_EMBEDDED), [])
+    pool = [memory for memory in pool if language_of(memory.text) == "en"]
+    claims = [claim for claim in claims if language_of(claim.text) == "en"]
+    vectors = models.embed([memory.text for memory in pool]) if len(pool) > 1 else None
+    if not vectors:
+        return {}
+    matrix = np.array([vectors[memory.text] for memory in pool])
+    nearest = {
+        claim.id: np.argsort(-(matrix @ vectors[claim.text]), kind="stable")[: NEAREST_BY_MEANING + 1]
+        for claim in claims
+    }
+    return {claim_id: [pool[at] for at in positions] for claim_id, positions in nearest.items()}
+
+
+def _is_rival(claim: Memory, other: Memory, docket: Docket) -> bool:
+    if other is claim or not share_scope(claim, other) or other.form in ("code", "copy", "reasoning"):
+        return False
+    if not (is_plain(other.text) or docket.origins[other.id].links):
+        return False
+    if not other.standing and (is_aside(other) or not (docket.born(other) or other.tier == 2)):
+        return False
+    origins = docket.origins[claim.id], docket.origins[other.id]
+    if (
+        origins[0].write_id
+        and origins[0].write_id == origins[1].write_id
+        and docket.source_turn(claim) is docket.source_turn(other)
+    ):
+        return False  # written in one breath
+    is_hearsay = origins[1].provenance == "outside" and REPORTED.search(other.text)
+    return not is_hearsay and all(link.target_id != other.id for link in origins[0].links)
+
+
+def _could_follow(old: Statement, new: Statement) -> bool:
+    if old.source is not None and old.source.turn is (new.source.turn if new.source else new.turn):
+        return False
+    if old.ts and new.ts and old.ts != new.ts:
+        return old.ts < new.ts
+    if not (old.memory and new.memory):
+        return True
+    # With no dates to go by, a later line of a file is the newer, and a log entry is newer than an undated claim.
+    return (
+        not new.memory.standing
+        or new.memory.path != old.memory.path
+        or new.memory.line > old.memory.line
+        or not new.values
+    )

@@ -1,0 +1,153 @@
+"""One sentence of a memory, or of the owner's, taken apart."""
+
+import re
+from dataclasses import dataclass, field
+from datetime import datetime
+from functools import cached_property, lru_cache
+
+from ..language import change_cues
+from ..language.cues import NEGATION, WHAT_IF, is_question
+from ..language.values import Value, read_values
+from ..language.words import HAN, terms
+from ..model import Memory, Turn
+
+MAX_SENTENCES = 12
+MAX_SENTENCE_CHARS = 400
+MAX_PLAIN_CHARS = 240
+
+_SENTENCE_BREAK = re.compile(r"(?<=[.!?])(?<!\be\.g\.)(?<!\bvs\.)[*\"”)]*\s+|[;；]\s*|(?<=[。！？])|\n")
+_CLAUSE_BREAK = re.compile(
+    rf"[,:](?!\d)|[，：()（）|—]| - |(?<=[{HAN}]) (?=[{HAN}])| (?:but|so|because|since|nhưng|mà|vì) "
+)
+_LITERARY = re.compile(r"[\"“][^\"“”]*(?: [^\"“” ]+){4}|et al|\b(?:1[89]|20)\d\d\)| = |≠| > ")
+_FORBIDDING_HEADING = re.compile(
+    r"\W*(?:don'?ts?|do not|never|avoid|forbidden|anti-?patterns?|what not to)\b", re.IGNORECASE
+)
+_INDEX_LINK = re.compile(r"\[([^\[\]]*)\]\([^()]*\)")
+_MARKUP = re.compile(r"[*_]{2}|^\[[ xX]\] |[^\w\s\x21-\x7e£€¥₫–—’→，。：；（）！？、]")
+_NAME = re.compile(r"`([^`]+)`|\b(\w+(?:[-./_]\w+)+)|(?<=[^\s.:!?|] )([A-ZĐ]\w+)|\b([A-Za-z]+[A-Z\d]\w*)")
+# Words that say how something changed, and not what.
+_FILLER = terms(
+    """now instead longer anymore actually change move switch make use want need keep get go put take say tell new old still
+    always never permanently good today day time forward give come also anyway right wants prefer"""
+)
+
+
+@dataclass(eq=False)
+class Statement:
+    text: str
+    ts: datetime | None
+    around: frozenset[str] = frozenset()
+    """Terms of its headings, and of the sentences beside it."""
+    memory: Memory | None = None
+    turn: Turn | None = None
+    """For a sentence that was said: the turn it is from."""
+    source: "Statement | None" = field(default=None, repr=False)
+    """For a memory's sentence: the sentence of the quote that it came from."""
+    _cues: dict[int, bool] = field(default_factory=dict[int, bool], repr=False)
+
+    @cached_property
+    def values(self) -> tuple[Value, ...]:
+        return read_values(self.text).values
+
+    @cached_property
+    def topic(self) -> frozenset[str]:
+        return topic_of(self.text)
+
+    @cached_property
+    def names(self) -> frozenset[str]:
+        return names_in(self.text)
+
+    @cached_property
+    def clauses(self) -> list[str]:
+        return [clause.strip() for clause in _CLAUSE_BREAK.split(self.text) if clause.strip()]
+
+    @cached_property
+    def is_negated(self) -> bool:
+        return NEGATION.search(self.text) is not None or self.is_under_a_ban
+
+    @property
+    def is_under_a_ban(self) -> bool:
+        """Whether it is listed under a heading such as "Don't"."""
+        return self.memory is not None and any(map(_FORBIDDING_HEADING.match, self.memory.headings[-1:]))
+
+    @cached_property
+    def is_plain(self) -> bool:
+        return is_plain(self.memory.text if self.memory else self.text)
+
+    @property
+    def is_curated(self) -> bool:
+        """Whether somebody chose to keep it as a fact, as against jotting it in a tracker or a diary."""
+        memory = self.memory
+        return memory is not None and (
+            memory.tier == 2 or bool(memory.tags.keys() - {"columns"}) or memory.path.endswith("observations.md")
+        )
+
+    @property
+    def is_ticked(self) -> bool:
+        return self.memory is not None and self.memory.text[:3].lower() == "[x]"
+
+    @cached_property
+    def is_open_task(self) -> bool:
+        memory = self.memory
+        if memory is None or self.is_ticked or "✅" in memory.text:
+            return False
+        if memory.tags.get("role") == "instructions":
+            return False  # a checklist there is run again and again
+        in_open_section = any(change_cues.OPEN_SECTION.search(heading) for heading in memory.headings[-1:])
+        is_listed = in_open_section and memory.form == "bullet" and not change_cues.DONE.search(memory.text)
+        return memory.text.startswith("[ ]") or is_listed or change_cues.STILL_OPEN.match(self.text) is not None
+
+    @cached_property
+    def is_idle(self) -> bool:
+        """Whether it only asks or supposes."""
+        is_request = re.match(r"(?:can|could|would|will) ", self.text, re.IGNORECASE) and self.says(change_cues.CHANGE)
+        return bool(WHAT_IF.search(self.turn.text if self.turn else self.text)) or (
+            is_question(self.text) and not is_request
+        )
+
+    def says(self, cue: re.Pattern[str]) -> bool:
+        if id(cue) not in self._cues:
+            self._cues[id(cue)] = cue.search(self.text) is not None
+        return self._cues[id(cue)]
+
+    def or_its_source_says(self, cue: re.Pattern[str]) -> bool:
+        return self.says(cue) or (self.source is not None and self.source.says(cue))
+
+
+@lru_cache(maxsize=100_000)
+def is_plain(text: str) -> bool:
+    """Whether it is a short working note. Essays, reading notes and quoted sayings are full of "not" and "gone"."""
+    return len(text) <= MAX_PLAIN_CHARS and len(sentences(text)) <= 3 and not _LITERARY.search(text)
+
+
+def sentences(text: str) -> list[str]:
+    parts = (part.strip() for part in _SENTENCE_BREAK.split(text[: MAX_SENTENCES * MAX_SENTENCE_CHARS]))
+    return [part[:MAX_SENTENCE_CHARS] for part in parts if any(map(str.isalnum, part))][:MAX_SENTENCES]
+
+
+def memory_statements(memory: Memory, ts: datetime | None) -> list[Statement]:
+    title = " ".join(_INDEX_LINK.findall(memory.text))
+    text = _MARKUP.sub("", _INDEX_LINK.sub("", memory.text) if memory.tags.get("role") == "index" else memory.text)
+    around = topic_of(" ".join([*memory.headings[-1:], title, memory.tags.get("columns", ""), text[:600]]))
+    return [Statement(part.lstrip("—– "), ts, around, memory=memory) for part in sentences(text)]
+
+
+def turn_statements(turn: Turn, text: str, prompt: str) -> list[Statement]:
+    """`prompt` is what the turn answers, which its pronouns may point at."""
+    parts = sentences(text)
+    return [
+        Statement(
+            part, turn.ts, topic_of(" ".join([prompt if at == 0 else "", *parts[max(at - 1, 0) : at + 2]])), turn=turn
+        )
+        for at, part in enumerate(parts)
+    ]
+
+
+def topic_of(text: str) -> frozenset[str]:
+    return terms(read_values(text).rest) - _FILLER
+
+
+def names_in(text: str) -> frozenset[str]:
+    """Terms of proper names, identifiers and code."""
+    return topic_of(" , ".join(name for found in _NAME.findall(text) for name in found if name))

@@ -1,0 +1,113 @@
+"""When a statement stops holding: "until 10 May", "this week", "for the next two weeks"."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+from dateutil.relativedelta import SU, relativedelta
+
+from .cues import cue
+from .dates import MONTH, MONTHS, DateMention, date_mentions
+from .numerals import with_digits
+from .values import read_values
+from .words import language_of
+
+_ENDING = cue(
+    """until, till?, through, thru, by, before, due, deadline, ends?, expires?, expiry, closes?, valid, upcoming,
+    coming up, will, scheduled, runs out, đến, tới, hết, trước, hạn""",
+    "到, 至, 截止, 之前, 前",
+)
+_STARTING = re.compile(
+    r"(?:\b(?:from|since|starting|starts?|as of|effective|after|từ)(?: on| ngày)?|从|自) ?$", re.IGNORECASE
+)
+_RECURRING = cue(
+    "birthday, born, anniversary, every year, each year, annual(?:ly)?, yearly, sinh nhật, h[àằ]ng năm, mỗi năm, giỗ",
+    "生日, 每年, 纪念日",
+)
+_MONTH_END = re.compile(
+    rf"\b(?:until|till?|through|by|end of|ends?(?: in)?) (?:the end of )?({MONTH})(?!\.? \d\d?\b)(?: (\d{{4}}))?"
+    r"|(?:hết|cuối|đến|tới) tháng (\d\d?)(?:/(\d{4}))?|(\d\d?) ?月(?:底|末)",
+    re.IGNORECASE,
+)
+_SPAN = re.compile(
+    r"\b(?:for )?(?:the )?(?:next|coming) (?:\d+ \w+|few \w+|fortnight)|\d+ (?:ngày|tuần|tháng) (?:tới|nữa)|(?:接下来|未来|这)的? ?\d+ ?(?:天|周|个月)",
+    re.IGNORECASE,
+)
+_PERIODS = (
+    (
+        cue("this (?:week|weekend), (?:rest|end) of the week, tuần này", "本周, 这周, 这个?星期, 这个?礼拜"),
+        relativedelta(weekday=SU),
+    ),
+    (cue("next week, tuần sau, tuần tới", "下周, 下个?星期"), relativedelta(weeks=1, weekday=SU)),
+    (cue("this month, (?:rest|end) of the month, tháng này", "本月, 这个月"), relativedelta(day=31)),
+    (cue("next month, tháng sau", "下个月"), relativedelta(months=1, day=31)),
+    (cue("tomorrow, ngày mai", "明天"), relativedelta(days=1)),
+    (cue("(?:for|just|only) today, today only, tonight, tối nay", "今晚, 仅限今天"), relativedelta()),
+)
+_UNTIL_WEEKDAY = re.compile(r"\b(?:until|till?|through|this coming|this|next) (\w+day)\b(?!s)", re.IGNORECASE)
+_HABITUAL = cue("every, each, always, never, daily, weekly, whenever, mỗi, luôn, h[àằ]ng ngày", "每, 一律")
+
+
+@dataclass(frozen=True)
+class Deadline:
+    last_day: datetime
+    written: str
+    is_certain: bool
+    """False if the year had to be assumed."""
+
+
+def last_deadline(sentence: str, written_on: datetime | None, today: datetime) -> Deadline | None:
+    """A date that was already past when the line was written is history, and no deadline."""
+    if _RECURRING.search(sentence):
+        return None
+    text = with_digits(sentence)
+    day = written_on and written_on.replace(hour=0, minute=0, second=0, microsecond=0)
+    deadlines = [*_dated(text, day, today), *(_relative(text, day) if day else ())]
+    return max(deadlines, key=lambda deadline: deadline.last_day, default=None)
+
+
+def _dated(text: str, day: datetime | None, today: datetime) -> Iterator[Deadline]:
+    mentions = date_mentions(text, day_first=True if language_of(text) == "vi" else None)
+    for match in _MONTH_END.finditer(text):
+        month = MONTHS.index(match[1][:3].lower()) + 1 if match[1] else int(match[3] or match[5])
+        year = match[2] or match[4]
+        if 1 <= month <= 12:
+            mentions.append(DateMention(match.start(), match.end(), int(year) if year else None, month, 0))
+    for mention in mentions:
+        before = text[max(mention.start - 24, 0) : mention.start]
+        is_end = _ENDING.search(text, max(mention.start - 24, 0), mention.end + (0 if text.isascii() else 3))
+        if _STARTING.search(before) or text[mention.end : mention.end + 1] == "起" or not (day or is_end):
+            continue
+        last_day = _nearest(mention, day or today, leans_forward=bool(day and is_end))
+        if last_day and (not day or last_day > day or (is_end and last_day == day)):
+            yield Deadline(last_day, text[mention.start : mention.end], bool(day or mention.year))
+
+
+def _nearest(mention: DateMention, day: datetime, *, leans_forward: bool) -> datetime | None:
+    """With no year, the date is the nearest such; a deadline is rather ahead than behind."""
+
+    def in_year(year: int) -> datetime | None:
+        if mention.day:
+            return mention.in_year(year)
+        return datetime(max(mention.year or year, 1), mention.month, 1, tzinfo=UTC) + relativedelta(day=31)
+
+    dates = filter(None, map(in_year, range(day.year - 1, day.year + 2)))
+    return min(dates, key=lambda date: abs((date - day).days - (90 if leans_forward else 0)), default=None)
+
+
+def _relative(text: str, day: datetime) -> Iterator[Deadline]:
+    if span := _SPAN.search(text):
+        lengths = [max(value.readings) for value in read_values(span[0]).values if value.kind == "duration"]
+        yield Deadline(
+            day + relativedelta(seconds=int(min(lengths[0], 1e9)) if lengths else 21 * 86_400), span[0], True
+        )
+    if _HABITUAL.search(text):
+        return  # "every evening, send tomorrow's list"
+    for pattern, length in _PERIODS:
+        if period := pattern.search(text):
+            yield Deadline(day + length, period[0], True)
+    if until := _UNTIL_WEEKDAY.search(text):
+        for value in read_values(until[1]).values:
+            weeks = int(until[0].lower().startswith("next"))
+            yield Deadline(day + relativedelta(days=1, weeks=weeks, weekday=int(max(value.readings))), until[0], True)

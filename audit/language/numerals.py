@@ -1,0 +1,65 @@
+"""Numbers written out in words, as digits."""
+
+import re
+
+_ENGLISH = dict(
+    zip(
+        """one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen
+        eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety""".split(),
+        [*range(1, 20), *range(20, 100, 10)],
+        strict=True,
+    )
+)
+_VIETNAMESE = {"một": 1, "hai": 2, "ba": 3, "bốn": 4, "sáu": 6, "bảy": 7, "tám": 8, "chín": 9, "mười": 10}
+_CHINESE_DIGITS = {"两": 2} | {digit: value for value, digit in enumerate("零一二三四五六七八九")}
+_CHINESE_POWERS = {"十": 10, "百": 100, "千": 1000}
+_TIME_UNIT = "(?:second|minute|hour|day|night|week|month|year)"
+
+_ENGLISH_NUMBER = re.compile(
+    rf"\b(?:(?:\w+ty[- ])?(?:{'|'.join(list(_ENGLISH)[1:])})|\w+ty[- ]one|an?(?= {_TIME_UNIT}\b(?! ago))"
+    r"|(?<!the )(?<!that )(?<!this )(?<!no )(?<!each )(?<!last )(?<!next )(?<!new )one(?= (?!of\b|that\b|for\b|and\b)\w{3}))\b"
+    r"(?: (hundred|thousand))?",
+    re.IGNORECASE,
+)
+_VIETNAMESE_NUMBER = re.compile(
+    rf"(?<!thứ )\b({'|'.join(_VIETNAMESE)})(?= (?:ngày|tuần|tháng|năm|tiếng|giờ|lần|triệu))", re.I
+)
+# Only before a unit, and never after 周 or 星期: these characters are also parts of ordinary words.
+_CHINESE_NUMBER = re.compile(
+    r"(?<![周期拜第统唯])(?!一[个点次下天])[零一二两三四五六七八九十百千]+(?=[万点天晚周月号日年块元人位次分小个台岁])"
+)
+
+
+def with_digits(text: str) -> str:
+    text = _ENGLISH_NUMBER.sub(_english, text)
+    if text.isascii():
+        return text
+    text = _VIETNAMESE_NUMBER.sub(lambda word: str(_VIETNAMESE[word[0].lower()]), text)
+    return with_chinese_digits(text)
+
+
+def with_chinese_digits(text: str) -> str:
+    return _CHINESE_NUMBER.sub(_chinese, text)
+
+
+def _english(match: re.Match[str]) -> str:
+    words = re.split("[- ]", match[0].lower())
+    if words[0] in ("a", "an"):
+        # "A week" is a length after "in" or "for", and a rate after "120 requests".
+        is_length = re.search(
+            r"\b(?:in|for|within|after|takes?) $", match.string[max(match.start() - 8, 0) : match.start()]
+        )
+        return "1" if is_length else match[0]
+    if words[0] not in _ENGLISH:
+        return match[0]
+    return str(sum(_ENGLISH.get(word, 0) for word in words) * {"hundred": 100, "thousand": 1000}.get(words[-1], 1))
+
+
+def _chinese(match: re.Match[str]) -> str:
+    total = digit = 0
+    for char in match[0]:
+        if char in _CHINESE_POWERS:
+            total, digit = total + (digit or 1) * _CHINESE_POWERS[char], 0
+        else:
+            digit = _CHINESE_DIGITS[char]
+    return str(total + digit)

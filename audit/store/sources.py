@@ -1,0 +1,59 @@
+"""What the index knows of each file."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import msgspec
+
+from ..model import Attestation, Edge
+from ..sources.contract import Role
+
+NOT_READ = "none"
+
+
+@dataclass
+class Extras:
+    """What a file holds besides turns and memories."""
+
+    role: Role = field(default_factory=Role)
+    edges: list[Edge] = field(default_factory=list[Edge])
+    attestations: list[Attestation] = field(default_factory=list[Attestation])
+    line_sizes: list[tuple[int, int]] = field(default_factory=list[tuple[int, int]])
+    """Each line's characters and bytes, for a file that the runtime cuts at a limit."""
+
+
+@dataclass
+class Source:
+    """A row of `source_files`."""
+
+    path: str
+    format: str = NOT_READ
+    records: int = 0
+    skipped: int = 0
+    problem: str | None = None
+    note: str | None = None
+    fingerprint: str = ""
+    extras: Extras = field(default_factory=Extras)
+
+    @property
+    def is_lost(self) -> bool:
+        """Whether nothing could be read, so that what it held before must not be taken for deleted."""
+        return self.problem is not None and not self.records
+
+
+def source_row(source: Source) -> tuple[object, ...]:
+    extras = msgspec.json.encode(source.extras).decode()
+    return (
+        source.path,
+        source.format,
+        source.records,
+        source.skipped,
+        source.problem,
+        source.note,
+        source.fingerprint,
+        extras,
+    )
+
+
+def source_from_row(row: tuple[Any, ...]) -> Source:
+    return Source(*row[:-1], extras=msgspec.json.decode(row[-1], type=Extras))

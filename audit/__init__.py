@@ -1,6 +1,15 @@
 """The engine. The names exported here are public; everything in the modules below is not."""
 
-from .errors import MemauditError, NotFoundError, NothingToReadError, QueryError, SettingsError, StateError
+from .api.deciding import Receipt
+from .errors import (
+    MemauditError,
+    NotFoundError,
+    NothingToReadError,
+    QueryError,
+    SettingsError,
+    StateError,
+    WriteBackError,
+)
 from .results import (
     CheckResult,
     Dependant,
@@ -13,14 +22,20 @@ from .results import (
     SourceView,
     Step,
     Trace,
+    TrailEntry,
+    Version,
 )
+from .review.planning import FileChange, WritePlan
+from .review.proof import Checkpoint, Verification, verify_export
 from .sources.discovery import find_agents
 from .store.snapshot import Table
 from .workspace import Workspace
 
 __all__ = [
     "CheckResult",
+    "Checkpoint",
     "Dependant",
+    "FileChange",
     "FindingView",
     "Impact",
     "MemauditError",
@@ -30,6 +45,7 @@ __all__ = [
     "Overview",
     "QueryError",
     "QuoteView",
+    "Receipt",
     "Relation",
     "SettingsError",
     "SourceView",
@@ -37,6 +53,12 @@ __all__ = [
     "Step",
     "Table",
     "Trace",
+    "TrailEntry",
+    "Verification",
+    "Version",
     "Workspace",
+    "WriteBackError",
+    "WritePlan",
     "find_agents",
+    "verify_export",
 ]

@@ -27,3 +27,7 @@ class StateError(MemauditError):
 
 class ModelError(MemauditError):
     """A model could not be fetched or loaded."""
+
+
+class WriteBackError(MemauditError):
+    """The agent's file was not changed, and the message says why."""

@@ -165,6 +165,13 @@ class Origin:
     """The memory that each line reference meant."""
     basis: dict[str, str] = field(default_factory=dict[str, str])
     """For a belief: a digest of each memory that it rested on, when it was written or last validated."""
+    revalidated: datetime | None = None
+    """When a person last said that it still holds."""
+    is_corrected: bool = False
+    """Whether its text is a person's correction, which needs no quote."""
+
+    def last_validated(self, memory: Memory) -> datetime | None:
+        return max(filter(None, (memory.validated, self.revalidated)), default=None)
 
     @property
     def turn_ids(self) -> list[str]:

@@ -58,6 +58,10 @@ class Step:
     quote: QuoteView | None = None
     trace: "Trace | None" = None
 
+    @property
+    def target_id(self) -> str:
+        return self.trace.memory.id if self.trace else self.quote.id if self.quote else ""
+
 
 @dataclass(frozen=True)
 class Relation:
@@ -111,8 +115,44 @@ class FindingView:
     related: list[MemoryView]
     quotes: list[QuoteView]
 
+    @property
+    def sides(self) -> list[list[MemoryView]]:
+        """For a conflict between memories: the earlier side, then the later."""
+        if self.rule == "contradiction":
+            return [self.memories[:-1], self.memories[-1:]]
+        return [self.memories, self.related] if self.rule == "superseded" and self.related else []
+
     def reaches(self, severity: Severity) -> bool:
         return SEVERITIES.index(self.severity) <= SEVERITIES.index(severity)
+
+
+@dataclass(frozen=True)
+class TrailEntry:
+    """A row of the `trail` view. Once its texts are erased, it has no actor either."""
+
+    seq: int
+    ts: datetime
+    actor: str | None
+    action: str
+    target_id: str
+    why: str | None
+    before: str | None
+    after: str | None
+    subject: str | None
+    """Where the memory stands, or what the finding says."""
+
+
+@dataclass(frozen=True)
+class Version:
+    """A row of the `memory_versions` view, with where the memory last stood."""
+
+    memory_id: str
+    version: int
+    ts: datetime
+    text: str | None
+    actor: str
+    path: str
+    line: int
 
 
 @dataclass(frozen=True)
@@ -141,6 +181,8 @@ class Overview:
     """How many memories end in each provenance."""
     traced: int
     """How many memories lead to a quote."""
+    pending: int
+    """How many corrections are not yet in the agent's files."""
     files: int
     problems: list[SourceView]
     notices: list[str]

@@ -17,7 +17,9 @@ from ..provenance.corpus import Corpus
 from ..provenance.graph import bottom_up
 from ..provenance.memory_search import MemorySearch
 from ..settings import Settings
+from ..store.decisions import Decisions
 from ..store.ledger import Coverage, KnownMemory
+from ..store.record import stamp
 from ..store.sources import Source
 
 MAX_DEPENDANTS_COUNTED = 100
@@ -35,6 +37,7 @@ class Case:
     settings: Settings
     as_of: datetime
     sources: dict[str, Source]
+    decisions: Decisions
     kept: dict[str, Turn]
     """The turns that earlier scans kept."""
     rewritten: list[Coverage]
@@ -57,7 +60,16 @@ class Case:
 
     @cached_property
     def faults(self) -> list[Fault]:
-        return find_faults(self.docket)
+        faults = find_faults(self.docket)
+        for fault in faults:
+            fault.memories = [memory for memory in fault.memories if not self._is_vouched_for(memory)]
+        return [fault for fault in faults if fault.memories]
+
+    def _is_vouched_for(self, memory: Memory) -> bool:
+        origin = self.origin(memory)
+        return origin.is_corrected or bool(
+            origin.revalidated and stamp(origin.revalidated) >= self.known[memory.id].changed
+        )
 
     @cached_property
     def dependants(self) -> dict[str, set[str]]:

@@ -25,7 +25,8 @@ def _between_scans(case: Case) -> Iterator[Finding]:
     by_loss: dict[tuple[str, str], list[Memory]] = defaultdict(list)
     for known in case.known.values():
         source = case.sources.get(known.memory.path)
-        if known.gone and not (source and source.note):
+        is_decided = known.memory.id in case.decisions.corrections
+        if known.gone and not is_decided and not (source and source.note):
             by_loss[known.memory.path, known.gone].append(known.memory)
     for (path, when), lost in by_loss.items():
         # What stayed, as against what was written in its place.

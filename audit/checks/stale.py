@@ -2,12 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from datetime import timedelta
+from datetime import datetime, timedelta
 from itertools import product
 
 from ..claims.confidence import decayed
 from ..claims.statement import topic_of
-from ..claims.support import digest
+from ..claims.support import GONE, digest, standing_of
 from ..language.term_index import best
 from ..model import Finding, Memory, Turn
 from .contract import Case, Check
@@ -27,7 +27,7 @@ def _run(case: Case) -> Iterator[Finding]:
     faded: dict[str, list[Memory]] = defaultdict(list)
     for belief in beliefs:
         if quote := _new_quote(belief, case):
-            since = f"since it was last validated on {day(belief.validated)}"
+            since = f"since it was last validated on {day(_validated(belief, case))}"
             message = f"A quote of {day(quote.ts)} bears on {quoted(belief.text)}, {since}."
             findings.append(Finding(CHECK.id, "medium", message, ADVICE, [belief.id], [quote.id], detail=quote.id))
         elif _has_faded(belief, case):
@@ -38,38 +38,54 @@ def _run(case: Case) -> Iterator[Finding]:
 
 
 def _changed_support(case: Case) -> Iterator[Finding]:
-    """One finding for each memory that changed, with every belief above it."""
+    """One finding for each memory that changed, with every belief above it that nobody has looked at since."""
     above: dict[str, list[Memory]] = defaultdict(list)
     for belief in case.memories:
         for support_id, was in case.origin(belief).basis.items():
-            support = case.known.get(support_id)
-            if support and (support.gone or digest(support.memory) != was):
-                above[support_id].append(belief)
+            if support_id in case.known and standing_of(case.known[support_id], case.decisions) != was:
+                higher = (case.search.by_id[key] for key in sorted(case.dependants[belief.id]))
+                above[support_id] += [belief, *higher]
     for support_id, beliefs in above.items():
         support = case.known[support_id]
-        higher = [case.search.by_id[key] for belief in beliefs for key in sorted(case.dependants[belief.id])]
+        now = standing_of(support, case.decisions)
+        beliefs = [belief for belief in beliefs if _basis_seen(belief, case).get(support_id) != now]
+        correction = case.decisions.corrections.get(support_id)
+        is_decided = correction is not None and now == (digest(correction.text) if correction.text else GONE)
+        what = (("edited", "removed"), ("corrected", "retracted"))[is_decided][now == GONE]
         is_cited = any(belief.refs and belief.tags.get("role") != "index" for belief in beliefs)
-        yield Finding(
-            rule=CHECK.id,
-            severity=case.severity(beliefs + higher, is_sure=False) if is_cited else "low",
-            message=f"{quoted(beliefs[0].text)} rests on {support.memory.place}, which has since been {'removed' if support.gone else 'edited'}.",
-            advice=ADVICE,
-            memory_ids=ids(beliefs + higher),
-            related_ids=[support_id],
-            score=0.6,
-            detail=f"{support_id} {support.version}",
-        )
+        if beliefs:
+            yield Finding(
+                rule=CHECK.id,
+                severity=case.severity(beliefs, is_sure=False) if is_cited or is_decided else "low",
+                message=f"{quoted(beliefs[0].text)} rests on {support.memory.place}, which has since been {what}.",
+                advice=ADVICE,
+                memory_ids=ids(beliefs),
+                related_ids=[support_id],
+                score=0.6,
+                detail=f"{support_id} {now}",
+            )
+
+
+def _basis_seen(belief: Memory, case: Case) -> dict[str, str]:
+    """How its support stood when a person last revalidated it."""
+    entry = case.decisions.revalidations.get(belief.id)
+    return entry.facts.get("basis", {}) if entry else {}
+
+
+def _validated(belief: Memory, case: Case) -> datetime | None:
+    return case.origin(belief).last_validated(belief)
 
 
 def _new_quote(belief: Memory, case: Case) -> Turn | None:
-    if belief.validated is None:
+    validated = _validated(belief, case)
+    if validated is None:
         return None
     corpus, docket = case.corpus, case.docket
     support = [case.search.by_id[key].text for key in case.origin(belief).basis if key in case.search.by_id]
     topics = [topic_of(text) for text in (belief.text, *belief.evidence, *support)]
     found, scores = corpus.index.search(corpus.index.weights(frozenset().union(*topics)))
-    is_whole_day = not (belief.validated.hour or belief.validated.minute)
-    since = belief.validated + timedelta(days=is_whole_day)
+    is_whole_day = not (validated.hour or validated.minute)
+    since = validated + timedelta(days=is_whole_day)
     allowed = (
         corpus.is_evidence[found] & corpus.in_scope(belief.scope)[found] & (corpus.times[found] > since.timestamp())
     )
@@ -96,8 +112,10 @@ def _faded(folder: str, beliefs: list[Memory], case: Case) -> Iterator[Finding]:
         return
     for belief in beliefs:
         fall = f"from {belief.confidence:.2f} to {case.confidences[belief.id]:.2f}"
-        message = f"Confidence in {quoted(belief.text)} has decayed {fall} since {day(belief.validated or belief.ts)}."
-        yield Finding(CHECK.id, "medium", message, ADVICE, [belief.id], score=0.35, detail=f"decay {belief.validated}")
+        message = f"Confidence in {quoted(belief.text)} has decayed {fall} since {day(_validated(belief, case) or belief.ts)}."
+        yield Finding(
+            CHECK.id, "medium", message, ADVICE, [belief.id], score=0.35, detail=f"decay {_validated(belief, case)}"
+        )
 
 
 CHECK = Check("stale", "a belief that has decayed, whose support changed, or on which new quotes bear", _run)

@@ -37,7 +37,7 @@ def support_confidences(origin: Origin, confidences: dict[str, float]) -> list[f
 
 def decayed(memory: Memory, origin: Origin, as_of: datetime, decay: DecaySettings) -> float:
     confidence = memory.confidence or 0.0
-    since = memory.validated or memory.ts or origin.written
+    since = origin.last_validated(memory) or memory.ts or origin.written
     importance = confidence if memory.importance is None else memory.importance
     is_critical = (memory.importance or 0) >= decay.critical_importance or _CRITICAL.search(memory.text)
     is_owners_rule = origin.provenance == "owner" and (memory.tags.get("type") == "rule" or _RULE.search(memory.text))

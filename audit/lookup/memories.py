@@ -18,10 +18,12 @@ def find_memories(snapshot: Snapshot, what: str, base: Path, limit: int | None =
     if MEMORY_ID.fullmatch(what):
         condition = f"starts_with(id, {literal(what)})"
     elif place := PLACE.fullmatch(what):
-        condition = f"state <> 'gone' AND {at_path(place[1], base)} AND {int(place[2])} BETWEEN line AND end_line"
+        condition = (
+            f"state IN ('live', 'pending') AND {at_path(place[1], base)} AND {int(place[2])} BETWEEN line AND end_line"
+        )
     else:
         searched = "concat_ws(' ', text, context, path)"
-        condition = f"state <> 'gone' AND {containing(searched, what)}"
+        condition = f"state IN ('live', 'pending') AND {containing(searched, what)}"
     order = f"{containing('text', what)} DESC, " if what else ""
     source = f"memories WHERE {condition} ORDER BY {order} tier DESC, autoloaded DESC, path, line"
     found = fetch(snapshot, MemoryView, source + (f" LIMIT {limit}" if limit else ""))

@@ -12,15 +12,16 @@ def overview(snapshot: Snapshot) -> Overview:
     counts = snapshot.query(
         """SELECT as_of, models, complete,
                   (SELECT count(*) FROM quotes) AS quotes,
-                  (SELECT count(*) FROM observations WHERE state <> 'gone') AS observations,
-                  (SELECT count(*) FROM beliefs WHERE state <> 'gone') AS beliefs,
+                  (SELECT count(*) FROM observations WHERE state IN ('live', 'pending')) AS observations,
+                  (SELECT count(*) FROM beliefs WHERE state IN ('live', 'pending')) AS beliefs,
                   (SELECT count(*) FROM traces WHERE rank = 1) AS traced,
+                  (SELECT count(*) FROM memories WHERE state = 'pending') AS pending,
                   (SELECT count(*) FROM sources WHERE format <> 'none') AS files,
                   (SELECT skipped_checks FROM snapshot) AS skipped_checks
            FROM runs ORDER BY id DESC LIMIT 1"""
     ).dicts()[0]
     ending_in = dict(
-        snapshot.query("SELECT provenance, count(*) FROM memories WHERE state <> 'gone' GROUP BY ALL").rows
+        snapshot.query("SELECT provenance, count(*) FROM memories WHERE state IN ('live', 'pending') GROUP BY ALL").rows
     )
     return Overview(
         **counts,

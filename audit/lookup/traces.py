@@ -63,7 +63,7 @@ def impact(snapshot: Snapshot, what: str, base: Path) -> list[Impact]:
         return [
             Dependant(memories[link["memory_id"]], link["method"], link["score"], up(link["memory_id"], seen))
             for link in above
-            if memories[link["memory_id"]].state != "gone"
+            if memories[link["memory_id"]].state in ("live", "pending")
         ]
 
     impacts = [Impact(source, up(source.id, set())) for source in sources]

@@ -8,6 +8,7 @@ from itertools import islice
 
 from ..model import Memory, Origin, Turn, make_id
 from ..provenance.corpus import Corpus
+from ..store.decisions import Decisions
 from ..store.ledger import Coverage, KnownMemory
 from ..store.record import stamp
 from ..store.trail import Act
@@ -28,6 +29,7 @@ class Change:
     before: str | None
     after: str | None
     actor: str
+    is_recorded: bool = False
 
     @property
     def version_row(self) -> tuple[object, ...]:
@@ -50,7 +52,8 @@ def compare(
         origin, earlier = origins[memory.id], known.get(memory.id)
         before = earlier.memory.text if earlier and not earlier.gone else None
         version = (earlier.version if earlier else 0) + (before != memory.text)
-        current[memory.id] = KnownMemory(memory, origin, version, earlier.first_seen if earlier else seen)
+        changed = earlier.changed if earlier and before == memory.text else seen
+        current[memory.id] = KnownMemory(memory, origin, version, earlier.first_seen if earlier else seen, changed)
         if before != memory.text:
             # A write that explained the version before cannot explain this one too.
             write = None if earlier and earlier.origin.write_id == origin.write_id else corpus.get(origin.write_id)
@@ -66,6 +69,24 @@ def compare(
                 ts, actor = (write.ts or now, _actor(write)) if write else (now, OUTSIDE_EDIT)
                 changes.append(Change(memory_id, earlier.version + 1, min(ts, now), earlier.memory.text, None, actor))
     return current, changes
+
+
+def credit_write_backs(changes: list[Change], decisions: Decisions) -> list[Change]:
+    """A change that carries out a person's decision is theirs, and the trail has it already."""
+    entries = [*(correction.entry for correction in decisions.all_corrections), *decisions.undone.values()]
+    written = decisions.written
+    made = {
+        (e.target_id, e.facts.get("version", 0) + 1, e.details.get("after")): e for e in entries if e.seq in written
+    }
+    made |= {
+        (e.target_id, e.facts.get("version", 0) + 2, e.details.get("before")): e for e in decisions.undone.values()
+    }
+    return [
+        replace(change, actor=entry.details.get("actor", ""), is_recorded=True)
+        if (entry := made.get((change.memory_id, change.version, change.after)))
+        else change
+        for change in changes
+    ]
 
 
 def turns_to_keep(cited: set[str], corpus: Corpus) -> dict[str, Turn]:

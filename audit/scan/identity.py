@@ -8,6 +8,7 @@ from itertools import count
 from rapidfuzz import fuzz, process
 
 from ..model import Memory, Turn, make_id
+from ..store.decisions import Decisions
 from ..store.ledger import KnownMemory
 
 MIN_SIMILARITY = 65
@@ -25,13 +26,18 @@ _EXACT_SIGNS: tuple[Callable[[Memory], Hashable | None], ...] = (
 )
 
 
-def assign_ids(read: list[Memory], displaced: list[Memory], known: dict[str, KnownMemory], edits: list[Turn]) -> None:
+def assign_ids(
+    read: list[Memory], displaced: list[Memory], known: dict[str, KnownMemory], edits: list[Turn], decisions: Decisions
+) -> None:
     """Give each memory just read its id. `displaced` are the known memories of the files that changed or vanished."""
     unclaimed = {memory.id: memory for memory in displaced}
 
     def claim(memory: Memory, earlier: Memory) -> None:
         memory.id = unclaimed.pop(earlier.id).id
 
+    # Of two lines with one text, it is the retracted one that has gone.
+    retracted = {key for key, correction in decisions.corrections.items() if correction.text is None}
+    unclaimed = dict(sorted(unclaimed.items(), key=lambda item: item[0] in retracted))
     for sign in _EXACT_SIGNS:
         waiting: dict[Hashable, list[Memory]] = defaultdict(list)
         for earlier in reversed(unclaimed.values()):
@@ -39,6 +45,17 @@ def assign_ids(read: list[Memory], displaced: list[Memory], known: dict[str, Kno
         for memory in read if unclaimed else ():
             if not memory.id and (key := sign(memory)) is not None and waiting[key]:
                 claim(memory, waiting[key].pop())
+    corrected = {(one.memory_id, one.text) for one in decisions.all_corrections}
+    corrected |= {
+        (entry.target_id, entry.details.get(side))
+        for entry in decisions.undone.values()
+        for side in ("before", "after")
+    }
+    for memory_id, text in sorted(corrected, key=str):
+        twins = (m for m in read if not m.id and m.text == text and m.path == unclaimed[memory_id].path)
+        if memory_id in unclaimed and (twin := next(twins, None)):
+            claim(twin, unclaimed[memory_id])
+    unclaimed = {key: memory for key, memory in unclaimed.items() if key not in retracted}
     for path in {earlier.path for earlier in unclaimed.values()}:
         for find_pairs in (partial(_edited, edits=edits), _similar):
             new = [memory for memory in read if memory.path == path and not memory.id and not memory.key]

@@ -12,20 +12,24 @@ from ..claims.support import note_bases
 from ..errors import NothingToReadError
 from ..judge import second_opinions
 from ..language.models import Models
-from ..model import Memory, Origin, Turn
+from ..model import Finding, Memory, Origin, Turn
 from ..progress import Progress
 from ..provenance.corpus import Corpus
 from ..provenance.declared import Resolver
-from ..provenance.graph import follow
+from ..provenance.graph import Traced, follow
 from ..provenance.linker import Linker
 from ..provenance.memory_search import MemorySearch
 from ..provenance.paths import MemoryPaths
+from ..review.custody import moved_notice
+from ..review.influence import apply_decisions
+from ..review.redaction import Redactor
 from ..settings import Settings
 from ..sources.contract import SourceFile
 from ..sources.decoding import storable
 from ..sources.layout import Passed
 from ..sources.registry import Readers
 from ..store import trail
+from ..store.decisions import Decisions
 from ..store.ledger import Ledger
 from ..store.publish import publish
 from ..store.record import Record, stamp
@@ -33,7 +37,15 @@ from ..store.shards import load_turns, retire_shards, update_shards
 from ..store.snapshot import INDEX_VERSION
 from ..store.sources import Source
 from ..store.state import StateFolder
-from .changes import Change, compare, coverage_of, rewritten_sessions, sessions_by_file, turns_to_keep
+from .changes import (
+    Change,
+    compare,
+    coverage_of,
+    credit_write_backs,
+    rewritten_sessions,
+    sessions_by_file,
+    turns_to_keep,
+)
 from .findings import carry_over, raise_findings
 from .identity import assign_ids
 from .intake import Intake, take_in
@@ -47,6 +59,7 @@ class Pipeline:
     state: StateFolder
     record: Record
     settings: Settings
+    decisions: Decisions
     progress: Progress
     started: datetime
     as_of: datetime
@@ -61,72 +74,76 @@ class Pipeline:
         inputs: str,
     ) -> int:
         checks = chosen_checks(self.settings.checks)
-        trail_size = trail.head(self.record)[0]
         earlier = Ledger.load(self.record)
         readers = Readers.installed()
-        intake = take_in(entries, prints, earlier_sources, readers, self.progress)
-        if not earlier.memories and not any(source.records for source in intake.sources.values()):
-            raise NothingToReadError(self._nothing_to_read(intake))
-        for in_file in intake.turns.values():
-            apply_owners(in_file, owners)
-        self.progress("Indexing quotes", 0, 0)
+        intake = self._prepared(take_in(entries, prints, earlier_sources, readers, self.progress), owners, earlier)
         shards = update_shards(self.state.shards, earlier_shards, intake.turns)
         turns, turn_terms, repeats = load_turns(self.state.shards, shards)
-        search = MemorySearch(_recognise(intake, earlier, turns))
-        memory_paths = MemoryPaths(memory.path for memory in search.memories)
-        corpus = Corpus(turns, turn_terms, memory_paths)
-        model_settings = self.settings.models
-        with closing(
-            Models(self.state.model_cache, model_settings.folder, self.progress, enabled=model_settings.enabled)
-        ) as models:
-            origins = _linker(search, corpus, memory_paths, intake, earlier).origins(models, self.progress)
-            traces = follow(origins)
-            note_bases(search, origins, earlier.memories)
-            memories, changes = compare(search.memories, origins, earlier.memories, corpus, self.started)
-            case = Case(
-                search,
-                memories,
-                corpus,
-                models,
-                self.settings,
-                self.as_of,
-                intake.sources,
-                earlier.turns,
-                rewritten_sessions(intake, earlier.coverage),
-            )
+        search = MemorySearch(_recognise(intake, earlier, turns, self.decisions))
+        corpus = Corpus(turns, turn_terms, MemoryPaths(memory.path for memory in search.memories))
+        chosen = self.settings.models
+        with closing(Models(self.state.model_cache, chosen.folder, self.progress, enabled=chosen.enabled)) as models:
+            case, traces, changes = self._linked(search, corpus, models, intake, earlier)
             raised = raise_findings(case, checks, self.progress)
-            judge_failures = second_opinions(raised, case, self.progress)
-        findings = carry_over(raised, earlier.findings, case, checks, stamp(self.started))
-        cited = {turn_id for origin in origins.values() for turn_id in origin.turn_ids}
-        cited |= {quote_id for finding in raised for quote_id in finding.quote_ids}
-        coverage = {key: coverage_of(session) for key, session in sessions_by_file(intake.turns).items()}
-        coverage = earlier.coverage | {(c.path, c.session): replace(c, digest="") for c in case.rewritten} | coverage
-        ledger = Ledger(memories, earlier.turns | turns_to_keep(cited, corpus), coverage, findings)
+            failures = second_opinions(raised, case, self.progress)
+        failures += [f"{failure}, so words alone were used." for failure in models.failures.values()]
+        notices = [*readers.failures, *owner_notice(turns), *failures]
+        notices += [] if earlier.memories else moved_notice(self.state, list(search.by_id))
+        ledger = _next_ledger(earlier, case, raised, intake)
+        ledger.findings = carry_over(raised, earlier.findings, case, checks, stamp(self.started))
 
         self.progress("Saving", 0, 0)
-        token = f"{INDEX_VERSION}:{secrets.token_hex(8)}"
         is_complete = not readers.failures and not any(source.problem for source in intake.sources.values())
-        trail_size += self._commit(ledger, earlier, changes, token, (models.in_use, is_complete))
-        notices = [*readers.failures, *owner_notice(turns), *judge_failures]
-        notices += [f"{failure}, so words alone were used." for failure in models.failures.values()]
+        token = self._commit(ledger, earlier, changes, (models.in_use, is_complete))
         tables = index_tables(ledger, intake.sources, traces, case.confidences, corpus.positions)
         tables["repeated_turns"] = repeats
         tables["memory_versions"] = self.record.rows("SELECT * FROM memory_versions")
         skipped = [check.id for check in all_checks() if check not in checks]
         # With no inputs to match, the next scan tries a model or judge that failed again.
-        tables["snapshot"] = [
-            (token, "" if models.failures or judge_failures else f"{inputs}:{trail_size}", shards, notices, skipped)
-        ]
+        tables["snapshot"] = [(token, "" if failures else inputs, shards, notices, skipped)]
         publish(self.state, tables, shards, self.record)
         retire_shards(self.state.shards, earlier_shards, shards)
         return intake.files_read
 
-    def _commit(
-        self, ledger: Ledger, earlier: Ledger, changes: list[Change], token: str, run: tuple[bool, bool]
-    ) -> int:
-        """Returns the number of entries that the trail gained."""
-        record = self.record
-        acts = [change.act for change in changes]
+    def _prepared(self, intake: Intake, owners: list[str], earlier: Ledger) -> Intake:
+        if not earlier.memories and not any(source.records for source in intake.sources.values()):
+            raise NothingToReadError(self._nothing_to_read(intake))
+        self.progress("Indexing quotes", 0, 0)
+        for in_file in intake.turns.values():
+            apply_owners(in_file, owners)
+        if redactor := Redactor.load(self.record):
+            for path in intake.memories:
+                intake.turns[path] = list(map(redactor.turn, intake.turns[path]))
+                intake.memories[path] = list(map(redactor.memory, intake.memories[path]))
+                intake.sources[path] = redactor.item(intake.sources[path])
+        return intake
+
+    def _linked(
+        self, search: MemorySearch, corpus: Corpus, models: Models, intake: Intake, earlier: Ledger
+    ) -> tuple[Case, dict[str, list[Traced]], list[Change]]:
+        origins = _linker(search, corpus, intake, earlier).origins(models, self.progress)
+        apply_decisions(search.by_id, origins, self.decisions, corpus)
+        traces = follow(origins)
+        note_bases(search.by_id, origins, earlier.memories)
+        known, changes = compare(search.memories, origins, earlier.memories, corpus, self.started)
+        case = Case(
+            search=search,
+            known=known,
+            corpus=corpus,
+            models=models,
+            settings=self.settings,
+            as_of=self.as_of,
+            sources=intake.sources,
+            decisions=self.decisions,
+            kept=earlier.turns,
+            rewritten=rewritten_sessions(intake, earlier.coverage),
+        )
+        return case, traces, credit_write_backs(changes, self.decisions)
+
+    def _commit(self, ledger: Ledger, earlier: Ledger, changes: list[Change], run: tuple[bool, bool]) -> str:
+        """Returns the token that ties the index to this state of the record."""
+        record, token = self.record, f"{INDEX_VERSION}:{secrets.token_hex(8)}"
+        acts = [change.act for change in changes if not change.is_recorded]
         if not record.rows("SELECT 1 FROM runs LIMIT 1"):
             acts = [trail.Act("first-scan", "", "memaudit", data={"memories": len(changes)})]
         with record.transaction():
@@ -135,14 +152,23 @@ class Pipeline:
             record.put("runs", [(None, stamp(self.started), stamp(self.as_of), *run)])
             record.set_meta("index_token", token)
             record.set_meta("root", storable(str(self.root)))
-            return len(trail.append(record, acts))
+            trail.append(record, acts)
+        return token
 
     def _nothing_to_read(self, intake: Intake) -> str:
         problems = [f"\n  {source.path}: {source.problem}" for source in intake.sources.values() if source.problem]
         return f"No memory and no transcripts were found in {self.root}.{''.join(problems[:10])}"
 
 
-def _recognise(intake: Intake, earlier: Ledger, turns: list[Turn]) -> list[Memory]:
+def _next_ledger(earlier: Ledger, case: Case, raised: list[Finding], intake: Intake) -> Ledger:
+    cited = {turn_id for memory in case.memories for turn_id in case.origin(memory).turn_ids}
+    cited |= {quote_id for finding in raised for quote_id in finding.quote_ids}
+    reported = {(span.path, span.session): replace(span, digest="") for span in case.rewritten}
+    coverage = {key: coverage_of(session) for key, session in sessions_by_file(intake.turns).items()}
+    return Ledger(case.known, earlier.turns | turns_to_keep(cited, case.corpus), earlier.coverage | reported | coverage)
+
+
+def _recognise(intake: Intake, earlier: Ledger, turns: list[Turn], decisions: Decisions) -> list[Memory]:
     """Every live memory with its id, in file order."""
     lost = tuple(f"{source.path}/" for source in intake.sources.values() if source.is_lost)
     kept: list[Memory] = []
@@ -153,11 +179,13 @@ def _recognise(intake: Intake, earlier: Ledger, turns: list[Turn]) -> list[Memor
         (kept if is_unchanged or f"{memory.path}/".startswith(lost) else displaced).append(memory)
     displaced.sort(key=lambda memory: (memory.path, memory.line))
     read = [memory for in_file in intake.memories.values() for memory in in_file]
-    assign_ids(read, displaced, earlier.memories, [turn for turn in turns if turn.kind == "write" and turn.old_text])
+    assign_ids(
+        read, displaced, earlier.memories, [turn for turn in turns if turn.kind == "write" and turn.old_text], decisions
+    )
     return sorted([*kept, *read], key=lambda memory: (memory.path, memory.line, memory.id))
 
 
-def _linker(search: MemorySearch, corpus: Corpus, memory_paths: MemoryPaths, intake: Intake, earlier: Ledger) -> Linker:
+def _linker(search: MemorySearch, corpus: Corpus, intake: Intake, earlier: Ledger) -> Linker:
     sources = intake.sources.values()
     resolver = Resolver(search, corpus, set(intake.sources), {source.path for source in sources if source.problem})
     unchanged: dict[str, Origin] = {
@@ -166,4 +194,6 @@ def _linker(search: MemorySearch, corpus: Corpus, memory_paths: MemoryPaths, int
         if (known := earlier.memories.get(memory.id)) and known.memory.text == memory.text
     }
     attestations = [note for source in sources for note in source.extras.attestations]
-    return Linker(search, corpus, memory_paths, resolver, attestations, unchanged)
+    return Linker(
+        search, corpus, MemoryPaths(memory.path for memory in search.memories), resolver, attestations, unchanged
+    )

@@ -9,11 +9,12 @@ from pathlib import Path
 
 from ..model import make_id
 from ..progress import Progress
+from ..review.write_back import recover
 from ..settings import Settings
 from ..sources.contract import SourceFile
 from ..sources.discovery import layout_of
 from ..sources.layout import Passed
-from ..store import trail
+from ..store.decisions import Decisions
 from ..store.record import Record, open_record, stamp
 from ..store.snapshot import Snapshot, UnusableIndexError
 from ..store.sources import Source, source_from_row
@@ -35,6 +36,8 @@ def scan(
 ) -> int:
     """Bring the record and the index up to date. Returns the number of files that were read."""
     with state.scan_lock(progress), open_record(state.record) as record:
+        recover(root, state, record)
+        decisions = Decisions.load(record)
         started = datetime.now(UTC)
         as_of = as_of or started
         owners = [*settings.owners, *json.loads(record.meta("owners") or "[]")]
@@ -42,14 +45,14 @@ def scan(
         entries = [_not_our_own(entry, state) for entry in entries]
         prints = fingerprints(entries, (version("agent-memory-audit"), owners))
         earlier = Earlier() if rebuild else _earlier(state, record)
-        inputs = make_id("i", sorted(prints.items()), settings, as_of.date(), size=16)
-        if earlier.inputs == f"{inputs}:{trail.head(record)[0]}":
+        inputs = make_id("i", sorted(prints.items()), settings, as_of.date(), decisions.edition, size=16)
+        if earlier.inputs == inputs:
             models, complete = record.rows("SELECT models, complete FROM runs ORDER BY id DESC LIMIT 1")[0]
             record.put("runs", [(None, stamp(started), stamp(as_of), models, complete)])
             return 0
         from .pipeline import Pipeline  # slow to import, and not needed when nothing has changed
 
-        pipeline = Pipeline(root, state, record, settings, progress, started, as_of)
+        pipeline = Pipeline(root, state, record, settings, decisions, progress, started, as_of)
         return pipeline.run(entries, prints, owners, earlier.sources, earlier.shards, inputs)
 
 

@@ -73,7 +73,7 @@ def _memory_row(known: KnownMemory, confidences: dict[str, float]) -> Row:
         *(memory.id, memory.tier, memory.scope, memory.text, memory.context, memory.path, memory.line, memory.end_line),
         *(ts, memory.standing, memory.autoloaded, memory.confidence, confidences.get(memory.id), origin.provenance),
         *(bool(known.gone), known.version, origin.write_id or None, origin.origin_class or None),
-        *(memory.importance, memory.validated),
+        *(memory.importance, origin.last_validated(memory)),
     )
 
 

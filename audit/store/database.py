@@ -7,6 +7,7 @@ from typing import Any
 import duckdb
 
 from . import trail
+from .decisions import VERDICTS, Decisions
 from .record import Record
 
 Rows = list[dict[str, Any]]
@@ -27,7 +28,16 @@ def literal(text: object) -> str:
 def add_recent(connection: duckdb.DuckDBPyConnection, record: Record, trail_after: int = 0) -> None:
     """Fill the tables of recent.sql from the record."""
     runs = record.rows("SELECT * FROM runs")
+    decisions = Decisions.load(record)
     tables: dict[str, Rows] = {
+        "verdicts": [
+            {"finding_id": key, "status": VERDICTS[entry.action], "until": entry.facts.get("until"), "seq": entry.seq}
+            for key, entry in decisions.verdicts.items()
+        ],
+        "corrections": [
+            {"memory_id": key, "version": correction.version, "text": correction.text, "seq": correction.entry.seq}
+            for key, correction in (decisions.corrections | {one.memory_id: one for one in decisions.reversals}).items()
+        ],
         "runs": [dict(zip(("id", "started", "as_of", "models", "complete"), run, strict=True)) for run in runs],
         "trail": [
             {"seq": entry.seq, "ts": entry.ts, "action": entry.action, "target_id": entry.target_id, "hash": entry.hash}

@@ -1,7 +1,7 @@
 """What the record remembers from scan to scan: memories, kept turns, coverage and findings."""
 
 from dataclasses import astuple, dataclass, field
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import msgspec
 
@@ -12,6 +12,8 @@ Key = TypeVar("Key")
 Value = TypeVar("Value")
 
 _encode = msgspec.json.encode
+_memory = msgspec.json.Decoder(Memory).decode
+_origin = msgspec.json.Decoder(Origin).decode
 
 
 @dataclass(slots=True)
@@ -20,6 +22,7 @@ class KnownMemory:
     origin: Origin
     version: int
     first_seen: str
+    changed: str
     gone: str | None = None
     """When a scan found it removed."""
 
@@ -50,13 +53,9 @@ class Ledger:
 
     @classmethod
     def load(cls, record: Record) -> "Ledger":
-        memory, origin = msgspec.json.Decoder(Memory).decode, msgspec.json.Decoder(Origin).decode
         turn, finding = msgspec.json.Decoder(Turn).decode, msgspec.json.Decoder(Finding).decode
         return cls(
-            {
-                row[0]: KnownMemory(memory(row[4]), origin(row[5]), *row[1:4])
-                for row in record.rows("SELECT * FROM memories")
-            },
+            {row[0]: _known(row) for row in record.rows("SELECT * FROM memories")},
             {row[0]: turn(row[1]) for row in record.rows("SELECT * FROM kept_turns ORDER BY rowid")},
             {row[:2]: Coverage(*row) for row in record.rows("SELECT * FROM coverage")},
             {row[0]: KnownFinding(finding(row[1]), *row[2:]) for row in record.rows("SELECT * FROM findings")},
@@ -67,12 +66,23 @@ class Ledger:
         memories = _changed(self.memories, earlier.memories)
         record.put(
             "memories",
-            ((key, m.version, m.first_seen, m.gone, _encode(m.memory), _encode(m.origin)) for key, m in memories),
+            (
+                (key, m.version, m.first_seen, m.changed, m.gone, _encode(m.memory), _encode(m.origin))
+                for key, m in memories
+            ),
         )
         record.put("kept_turns", ((key, _encode(turn)) for key, turn in _changed(self.turns, earlier.turns)))
         record.put("coverage", (astuple(span) for _, span in _changed(self.coverage, earlier.coverage)))
         findings = _changed(self.findings, earlier.findings)
         record.put("findings", ((key, _encode(f.finding), f.first_seen, f.resolved) for key, f in findings))
+
+
+def known_memory(record: Record, memory_id: str) -> KnownMemory | None:
+    return next(map(_known, record.rows("SELECT * FROM memories WHERE id = ?", memory_id)), None)
+
+
+def _known(row: tuple[Any, ...]) -> KnownMemory:
+    return KnownMemory(_memory(row[5]), _origin(row[6]), *row[1:5])
 
 
 def _changed(current: dict[Key, Value], earlier: dict[Key, Value]) -> list[tuple[Key, Value]]:

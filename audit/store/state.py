@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Generator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -53,17 +53,25 @@ class StateFolder:
             cause = f"The state folder {self.location} cannot be made ({error.strerror})"
             raise StateError(f"{cause}. Set MEMAUDIT_HOME to a folder that you can write.") from error
 
+    def scan_lock(self, progress: Progress = silent) -> AbstractContextManager[None]:
+        """One scan at a time. Readers and decisions never take it."""
+        return self._lock("scan", progress)
+
+    def write_lock(self) -> AbstractContextManager[None]:
+        """One write-back at a time."""
+        return self._lock("write", silent)
+
     @contextmanager
-    def scan_lock(self, progress: Progress = silent) -> Generator[None]:
-        """One scan at a time. The system releases the lock if its holder is killed; readers never take it."""
+    def _lock(self, name: str, progress: Progress) -> Generator[None]:
+        """The system releases it if its holder is killed."""
         from filelock import FileLock, Timeout
 
         self.create()
-        lock = FileLock(self.location / "scan.lock")
+        lock = FileLock(self.location / f"{name}.lock")
         try:
             lock.acquire(timeout=0)
         except Timeout:
-            progress("Waiting for another scan", 0, 0)
+            progress(f"Waiting for another {name}", 0, 0)
             lock.acquire()
         try:
             yield

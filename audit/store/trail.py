@@ -3,7 +3,9 @@
 import hashlib
 import json
 import secrets
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from datetime import datetime
 from typing import Any
 
 from .record import Record, stamp
@@ -39,10 +41,32 @@ class Entry:
 
     @property
     def details(self) -> dict[str, Any]:
-        return json.loads(self.content or "{}")
+        return _object(self.content)
+
+    @property
+    def facts(self) -> dict[str, Any]:
+        return _object(self.data)
+
+    @property
+    def time(self) -> datetime:
+        return datetime.fromisoformat(self.ts)
+
+    @property
+    def batch(self) -> int:
+        """The first entry of the decision that this one is part of."""
+        return self.facts.get("batch", self.seq)
 
     def hash_after(self, previous: str) -> str:
         return digest(previous, self.seq, self.ts, self.action, self.target_id, self.data, self.commitment)
+
+
+def _object(stored: str | None) -> dict[str, Any]:
+    """A tampered entry must still load, so that `verify` can name it."""
+    try:
+        parsed = json.loads(stored or "{}")
+    except ValueError:
+        return {}
+    return parsed if isinstance(parsed, dict) else {}
 
 
 def digest(*parts: object) -> str:
@@ -75,9 +99,11 @@ def append(record: Record, acts: list[Act]) -> list[int]:
         previous = digest(previous, *link)
         record.put("trail", [(*link, previous)])
         record.put("trail_details", [(seq, salt, content)])
+    record.set_meta("trail_head", f"{size + len(acts)}:{previous}")
     return list(range(size + 1, size + 1 + len(acts)))
 
 
-def entries(record: Record, after: int = 0) -> list[Entry]:
-    sql = "SELECT trail.*, salt, content FROM trail LEFT JOIN trail_details USING (seq) WHERE seq > ? ORDER BY seq"
-    return [Entry(*row) for row in record.rows(sql, after)]
+def entries(record: Record, after: int = -1, *, actions: Sequence[str] = (), limit: int = -1) -> list[Entry]:
+    chosen = f"AND action IN ({', '.join('?' * len(actions))})" if actions else ""
+    sql = f"SELECT trail.*, salt, content FROM trail LEFT JOIN trail_details USING (seq) WHERE seq > ? {chosen}"
+    return [Entry(*row) for row in record.rows(f"{sql} ORDER BY seq LIMIT ?", after, *actions, limit)]

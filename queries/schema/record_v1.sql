@@ -3,12 +3,13 @@
 
 CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL);
 
--- Every memory ever seen, as it last stood. `gone` is when a scan found it removed.
+-- Every memory ever seen, as it last stood, with when a scan found it new, last changed, and gone.
 -- `content` and `origin` are JSON.
 CREATE TABLE memories (
     id TEXT PRIMARY KEY,
     version INTEGER NOT NULL,
     first_seen TEXT NOT NULL,
+    changed TEXT NOT NULL,
     gone TEXT,
     content BLOB NOT NULL,
     origin BLOB NOT NULL
@@ -61,3 +62,15 @@ CREATE TABLE trail (
 
 -- What each commitment stands for. A row can be erased and the chain still holds.
 CREATE TABLE trail_details (seq INTEGER PRIMARY KEY, salt TEXT NOT NULL, content TEXT NOT NULL);
+
+-- A file before and after a write-back, for undo and for recovery. `seq` is the trail's entry of intent.
+CREATE TABLE write_backs (
+    seq INTEGER PRIMARY KEY,
+    path TEXT NOT NULL,
+    before BLOB NOT NULL,
+    after BLOB NOT NULL,
+    finished INTEGER NOT NULL
+);
+
+-- What was erased, as salted digests, so that it is not read in again. `content` is JSON.
+CREATE TABLE erasures (id INTEGER PRIMARY KEY, content BLOB NOT NULL);

@@ -17,25 +17,34 @@ FROM turns WHERE kind NOT IN ('write', 'attempt');
 CREATE VIEW writes AS
 SELECT id, session, ts, speaker AS tool, target, text, path, line, scope, gone FROM turns WHERE kind = 'write';
 
+-- A correction is pending for as long as its memory keeps the version that was corrected.
 CREATE VIEW memories AS
-SELECT id, tier, scope, text, context, shown_path(path) AS path, line, end_line, ts, standing, autoloaded,
+SELECT id, tier, scope, m.text, context, shown_path(path) AS path, line, end_line, ts, standing, autoloaded,
        confidence, current_confidence, provenance,
-       CASE WHEN gone THEN 'gone' ELSE 'live' END AS state,
-       NULL::VARCHAR AS corrected_text,
-       version, write_id, origin_class, importance, last_validated
-FROM (FROM tier1_observations UNION ALL FROM tier2_beliefs);
+       CASE WHEN gone AND c.version = m.version - 1 AND c.text IS NULL THEN 'retracted'
+            WHEN gone THEN 'gone'
+            WHEN c.version = m.version THEN 'pending'
+            ELSE 'live' END AS state,
+       CASE WHEN c.version = m.version THEN c.text END AS corrected_text,
+       m.version, write_id, origin_class, importance, last_validated
+FROM (FROM tier1_observations UNION ALL FROM tier2_beliefs) m LEFT JOIN corrections c ON c.memory_id = m.id;
 
 CREATE VIEW observations AS FROM memories WHERE tier = 1;
 CREATE VIEW beliefs AS FROM memories WHERE tier = 2;
 
-CREATE VIEW findings AS
-SELECT id, rule, severity, score,
-       CASE WHEN resolved IS NOT NULL THEN 'resolved' ELSE 'open' END AS status,
-       message, advice, shown_path(path) AS path, first_seen, resolved, opinion
-FROM raised_findings;
-
 CREATE VIEW finding_memories AS SELECT id AS finding_id, unnest(memory_ids) AS memory_id FROM raised_findings;
 CREATE VIEW finding_related AS SELECT id AS finding_id, unnest(related_ids) AS memory_id FROM raised_findings;
 CREATE VIEW finding_quotes AS SELECT id AS finding_id, unnest(quote_ids) AS quote_id FROM raised_findings;
+
+-- The queue must not look clean while the agent still loads what a person has corrected.
+CREATE VIEW findings AS
+SELECT id, rule, severity, score,
+       CASE WHEN resolved IS NOT NULL THEN 'resolved'
+            WHEN id IN (SELECT finding_id FROM finding_memories JOIN memories ON memories.id = memory_id
+                        WHERE state = 'pending') THEN 'confirmed'
+            WHEN until <= (SELECT max_by(as_of, runs.id) FROM runs) THEN 'open'
+            ELSE coalesce(v.status, 'open') END AS status,
+       message, advice, shown_path(path) AS path, first_seen, resolved, opinion
+FROM raised_findings LEFT JOIN verdicts v ON finding_id = id;
 
 CREATE VIEW sources AS SELECT shown_path(path) AS path, format, records, skipped, problem, note FROM source_files;

@@ -34,6 +34,14 @@ class Moment(click.ParamType[datetime]):
 now_option = click.option("--now", type=Moment(), help="Judge expiry, decay and snoozes as of this date.")
 
 
+why_option = click.option("--why", help="The reason, for the trail.")
+yes_option = click.option("-y", "--yes", is_flag=True, help="Do not ask first.")
+
+
+def is_at_terminal() -> bool:
+    return sys.stdin.isatty() and sys.stderr.isatty()
+
+
 def format_option(*formats: str) -> Callable[[Callback], Callback]:
     return click.option("--format", "output", type=click.Choice(formats), default=formats[0], show_default=True)
 
@@ -68,7 +76,7 @@ def choose_agent() -> Path:
     if len(agents) == 1:
         return agents[0]
     listing = "\n".join(f"  {number}. {agent}" for number, agent in enumerate(agents, 1))
-    if not (sys.stdin.isatty() and sys.stderr.isatty()):
+    if not is_at_terminal():
         raise click.UsageError(f"Several agents were found. Give the path of one:\n{listing}")
     return agents[click.prompt(f"{listing}\nWhich agent", type=click.IntRange(1, len(agents)), err=True) - 1]
 

@@ -36,7 +36,12 @@ def finding_block(finding: FindingView) -> RenderableType:
     for memories, role in ((finding.memories, ""), (finding.related, "see ")):
         for memory in memories[:MEMORIES_SHOWN]:
             body.append(
-                Text.assemble((role, "dim"), (address(memory), "cyan"), "  ", excerpt(memory.text, EXCERPT_CHARS))
+                Text.assemble(
+                    (role, "dim"),
+                    (address(memory), "cyan"),
+                    (f" {memory.id}  ", "dim"),
+                    excerpt(memory.text, EXCERPT_CHARS),
+                )
             )
         if len(memories) > MEMORIES_SHOWN:
             body.append(Text(f"and {len(memories) - MEMORIES_SHOWN:,} more", "dim"))
@@ -89,6 +94,9 @@ def _summary(result: CheckResult, show_low: bool) -> Text:
         [f"{waiting['low']:,} low{'' if show_low else ' folded away (--all lists them)'}."] if waiting["low"] else []
     )
     remarks += [f"{count:,} {status}." for status, count in sorted(settled.items())]
+    remarks += (
+        [f"{counted(overview.pending, 'correction')} not yet written (memaudit apply)."] if overview.pending else []
+    )
     remarks += [f"Skipped: {', '.join(overview.skipped_checks)}."] if overview.skipped_checks else []
     remarks += [] if overview.complete else ["The scan is incomplete."]
     remarks += [] if overview.quotes else ["With no transcripts, no memory could be held against its source."]

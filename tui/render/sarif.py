@@ -48,7 +48,7 @@ def _result(finding: FindingView) -> dict[str, Any]:
 
 
 def _item_location(item: MemoryView | QuoteView) -> dict[str, Any]:
-    location = _location(item.path) | {"message": _message(excerpt(item.text, EXCERPT_CHARS))}
+    location: dict[str, Any] = _location(item.path) | {"message": _message(excerpt(item.text, EXCERPT_CHARS))}
     end_line = item.end_line if isinstance(item, MemoryView) else item.line
     location["physicalLocation"]["region"] = {"startLine": max(item.line, 1), "endLine": max(end_line, 1)}
     return location

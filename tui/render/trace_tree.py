@@ -96,7 +96,9 @@ def _step_branch(step: Step, above: MemoryView) -> Branch:
     how = labels.method(step.method, step.score, step.note)
     if step.trace:
         return _memory_branch(
-            step.trace, Text.assemble(how, " ", labels.memory_heading(step.trace.memory)), terms(above.text)
+            step.trace,
+            Text.assemble(how, " ", labels.memory_heading(step.trace.memory, with_id=True)),
+            terms(above.text),
         )
     assert step.quote
     words = _quoted(passage(step.quote.text, above.text, QUOTE_CHARS, step.passage))
@@ -117,4 +119,4 @@ def _quoted(words: Text) -> Text:
 
 
 def _where(quote: QuoteView) -> Text:
-    return Text(address(quote), "dim")
+    return Text(f"{address(quote)} · {quote.id[:10]}", "dim")

@@ -1,0 +1,1 @@
+"""The methods of `Workspace`, by job: reading, deciding, and looking after the record."""

@@ -1,0 +1,91 @@
+"""The trail and the record: reading the one, proving it, erasing from it, backing it up."""
+
+import os
+from collections.abc import Iterator
+from datetime import datetime
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ..errors import StateError
+from ..lookup import history
+from ..results import TrailEntry, Version
+from ..review import custody, proof
+from ..review.proof import Checkpoint, Verification
+from ..store import trail
+from ..store.record import open_record
+from ..store.state import StateFolder
+from .reading import Reading
+
+if TYPE_CHECKING:
+    from ..review.erasure import ErasurePlan
+
+
+class Keeping(Reading):
+    def log(
+        self, *, memory: str = "", actor: str = "", since: datetime | None = None, until: datetime | None = None
+    ) -> list[TrailEntry]:
+        """Oldest first. `memory` takes in the verdicts on that memory's findings."""
+        memory_id = memory and self.memory(memory).id
+        return self.read(lambda snapshot: history.trail_entries(snapshot, memory_id, actor, since, until))
+
+    def versions(self, memory: str) -> list[Version]:
+        memory_id = self.memory(memory).id
+        return self.read(lambda snapshot: history.versions(snapshot, memory_id))
+
+    def as_of(self, moment: datetime) -> list[Version]:
+        """What the agent's memory held then."""
+        return self.read(lambda snapshot: history.as_of(snapshot, moment))
+
+    def checkpoint(self) -> Checkpoint:
+        with self.record() as record:
+            return Checkpoint(*trail.head(record))
+
+    def verify(self, against: Checkpoint | None = None) -> Verification:
+        """It changes nothing, and runs no check first: a record that has vanished must not be made anew."""
+        if not self.state.record.exists():
+            if against:
+                return Verification(0, 0, 1, "Entry 1 is missing: this workspace has no record at all.")
+            raise StateError("This workspace has no trail yet. Run: memaudit check")
+        with open_record(self.state.record) as record, record.transaction():
+            noted = [Checkpoint.parse(own)] if (own := record.meta("trail_head")) else []
+            return proof.verify(record.meta("workspace_id"), trail.entries(record), [*filter(None, [against]), *noted])
+
+    def export_trail(self) -> Iterator[str]:
+        """JSON Lines that `verify_export` can check without the workspace."""
+        with self.record() as record:
+            return proof.export(record.meta("workspace_id"), trail.entries(record))
+
+    def plan_erasure(self, *, memory: str = "", speaker: str = "", text: str = "") -> "ErasurePlan":
+        from ..review.erasure import plan_erasure  # needs numpy, which no other method here does
+
+        memory_ids = [self.memory(memory).id] if memory else []
+        with self.record() as record:
+            return self.read(lambda snapshot: plan_erasure(snapshot, record, memory_ids, speaker, text))
+
+    def erase(self, plan: "ErasurePlan", *, why: str | None = None) -> int:
+        """It cannot be undone. Returns its entry in the trail."""
+        from ..review.erasure import erase
+
+        with self.record() as record, self.state.scan_lock(self.progress):
+            seq = erase(plan.erasure, self.state, record, self.actor, why)
+        self.check_again()
+        return seq
+
+    def back_up(self, destination: str | os.PathLike[str]) -> None:
+        with self.record():
+            custody.back_up(self.state, Path(destination))
+
+    def restore(self, backup: str | os.PathLike[str]) -> Path | None:
+        """Returns where the record that it replaced has been put."""
+        with self.state.scan_lock(self.progress):
+            return custody.restore(self.state, Path(backup))
+
+    def attach(self, earlier_root: str | os.PathLike[str], *, copy: bool = False) -> None:
+        """Take over the record of the path that this workspace was moved from, or with `copy`, copied from."""
+        earlier = Path(earlier_root).expanduser().resolve()
+        if earlier.exists() and not copy:
+            raise StateError(
+                f"{earlier} is still there. If this is a copy that should start from its record, pass --copy."
+            )
+        with self.state.scan_lock(self.progress):
+            custody.attach(self.state, StateFolder.of(earlier, self.home), keep_earlier=copy)

@@ -1,0 +1,190 @@
+"""Checking a workspace, and asking what the check found."""
+
+import getpass
+import json
+import os
+import threading
+from collections.abc import Callable, Generator, Iterable
+from contextlib import contextmanager, suppress
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import TypeVar
+
+import duckdb
+from msgspec.structs import replace
+
+from ..errors import NotFoundError, StateError
+from ..lookup import traces
+from ..lookup.findings import find_findings
+from ..lookup.memories import find_memories
+from ..lookup.overview import overview
+from ..lookup.rows import fetch
+from ..progress import Progress, silent
+from ..results import CheckResult, FindingView, Impact, MemoryView, Overview, QuoteView, SourceView, Trace
+from ..review.write_back import recover
+from ..settings import FILE_NAME, Settings, load_settings
+from ..sources.discovery import find_root
+from ..store.database import literal
+from ..store.record import Record, open_record
+from ..store.snapshot import Parameters, Snapshot, Table, UnusableIndexError
+from ..store.state import StateFolder, memaudit_home
+
+Result = TypeVar("Result")
+
+
+class Reading:
+    """The methods answer from the last check, and run one if there is none."""
+
+    def __init__(
+        self,
+        path: str | os.PathLike[str],
+        *,
+        config: Path | None = None,
+        home: Path | None = None,
+        models: bool = True,
+        progress: Progress = silent,
+        actor: str | None = None,
+    ) -> None:
+        """`home` stands in for $MEMAUDIT_HOME. With `models` off, every check runs on words alone.
+
+        `actor` is the name that decisions go under: by default $MEMAUDIT_ACTOR, or else the user's login.
+        """
+        asked = Path(path).expanduser()
+        self.root = find_root(asked)
+        self.base = asked.resolve() if asked.is_dir() else asked.resolve().parent
+        """The folder that paths in results are relative to."""
+        self.home = home or memaudit_home()
+        self.state = StateFolder.of(self.root, self.home)
+        found = [file for file in (self.home / FILE_NAME, self.state.location / FILE_NAME) if file.is_file()]
+        self.settings_files = [*found, *filter(None, [config])]
+        self.settings: Settings = load_settings(*self.settings_files)
+        if not models:
+            self.settings = replace(self.settings, models=replace(self.settings.models, enabled=False))
+        self.progress = progress
+        self.actor = actor or os.getenv("MEMAUDIT_ACTOR") or _login()
+        self._open: tuple[object, Snapshot] | None = None
+        self._opening = threading.Lock()
+
+    @property
+    def is_checked(self) -> bool:
+        return self.state.index.exists()
+
+    def check(self, *, now: datetime | None = None) -> CheckResult:
+        """Load what changed, link and check. `now` moves expiry, decay and snoozes, and nothing else."""
+        files_read = self._scan(now and (now if now.tzinfo else now.replace(tzinfo=UTC)))
+        overview = self.overview()
+        findings = [finding for finding in self.findings() if finding.rule not in overview.skipped_checks]
+        return CheckResult(overview, findings, files_read)
+
+    def check_again(self) -> None:
+        """As the last check ran: with or without models, and as of the same day if one was given."""
+        with open_record(self.state.record) as record:
+            [(started, as_of, models)] = record.rows("SELECT started, as_of, models FROM runs ORDER BY id DESC LIMIT 1")
+        chosen = replace(self.settings.models, enabled=self.settings.models.enabled and bool(models))
+        self._scan(None if as_of == started else datetime.fromisoformat(as_of), replace(self.settings, models=chosen))
+
+    def choose_checks(self, *, select: Iterable[str] = (), ignore: Iterable[str] = ()) -> None:
+        """For this object's checks, over what the settings say. A skipped check's findings stay as they were."""
+        chosen = self.settings.checks
+        chosen = replace(chosen, select=tuple(select) or chosen.select, ignore=(*chosen.ignore, *ignore))
+        self.settings = replace(self.settings, checks=chosen)
+
+    def name_owners(self, owners: Iterable[str]) -> None:
+        """Remember who the owner is, by sender id or by name, from the next check on."""
+        self.state.create()
+        with open_record(self.state.record) as record:
+            record.set_meta("owners", json.dumps(sorted(filter(None, owners))))
+
+    def overview(self) -> Overview:
+        return self.read(overview)
+
+    def sources(self) -> list[SourceView]:
+        return self.read(lambda snapshot: fetch(snapshot, SourceView, "sources ORDER BY path"))
+
+    def findings(self, *, resolved: bool = False) -> list[FindingView]:
+        """Most important first."""
+        return self.read(lambda snapshot: find_findings(snapshot, "true" if resolved else "status <> 'resolved'"))
+
+    def finding(self, finding_id: str) -> FindingView:
+        """By its id, or the start of it."""
+        condition = f"starts_with(id, {literal(finding_id)})"
+        return _only(self.read(lambda snapshot: find_findings(snapshot, condition)), "finding", finding_id)
+
+    def memory(self, what: str) -> MemoryView:
+        """The one memory with this id, `file:line` or words."""
+        if what.startswith("q-"):
+            raise NotFoundError(f"{what} is a quote. What was said is never edited: correct the memory made of it.")
+        return _only(self.memories(what, limit=50), "memory", what)
+
+    def memories(self, what: str = "", *, limit: int | None = None) -> list[MemoryView]:
+        """By id, `file:line` or words; with none of them, all."""
+        return self.read(lambda snapshot: find_memories(snapshot, what, self.base, limit))
+
+    def trace(self, what: str | MemoryView) -> Trace:
+        """From a memory down to its quotes. Of several that answer to `what`, the first is taken."""
+        found = [what] if isinstance(what, MemoryView) else self.memories(what, limit=50)
+        if not found:
+            raise NotFoundError(f"No memory answers to {what!r}. Give an id, FILE:LINE, or words from the memory.")
+        return self.read(lambda snapshot: traces.trace(snapshot, found[0]))
+
+    def impact(self, what: str) -> list[Impact]:
+        """Up from a quote, session, speaker, page or memory to all that rests on it."""
+        return self.read(lambda snapshot: traces.impact(snapshot, what, self.base))
+
+    def conversation(self, quote: QuoteView, *, turns_around: int = 20) -> list[QuoteView]:
+        return self.read(lambda snapshot: traces.conversation(snapshot, quote, turns_around))
+
+    def sql(self, query: str, parameters: Parameters = ()) -> Table:
+        """One SELECT over the views. It can reach no file."""
+        return self.read(lambda snapshot: snapshot.select(query, parameters))
+
+    def read(self, ask: Callable[[Snapshot], Result]) -> Result:
+        """Put a question to the newest snapshot."""
+        with suppress(UnusableIndexError, duckdb.IOException):
+            return ask(self._snapshot())
+        self._scan(None, rebuild=self.is_checked)
+        try:
+            return ask(self._snapshot())
+        except (UnusableIndexError, duckdb.IOException) as error:
+            raise StateError(f"The index {self.state.index} cannot be read ({error}).") from error
+
+    @contextmanager
+    def record(self) -> Generator[Record]:
+        """The record, with any write that was interrupted settled. Not public."""
+        if not self.state.record.exists():
+            self._scan(None)
+        with open_record(self.state.record) as record:
+            recover(self.root, self.state, record)
+            yield record
+
+    def _scan(self, now: datetime | None, settings: Settings | None = None, *, rebuild: bool = False) -> int:
+        from ..scan.scanner import scan  # the readers are slow to import, and a query needs none of them
+
+        try:
+            return scan(self.root, self.state, settings or self.settings, now, self.progress, rebuild=rebuild)
+        except (OSError, duckdb.IOException) as error:
+            raise StateError(f"The state folder {self.state.location} cannot be written ({error}).") from error
+
+    def _snapshot(self) -> Snapshot:
+        with self._opening:
+            if not (self.is_checked and self.state.record.exists()):
+                raise UnusableIndexError("there is none yet")
+            with open_record(self.state.record) as record:
+                edition = self.state.index.stat().st_mtime_ns, record.edition()
+            if self._open is None or self._open[0] != edition:
+                folder = Path(os.path.relpath(self.base, self.root if self.root.is_dir() else self.root.parent))
+                self._open = edition, Snapshot(self.state, "" if folder == Path() else folder.as_posix())
+            return self._open[1]
+
+
+def _only(found: list[Result], noun: str, asked: str) -> Result:
+    if len(found) != 1:
+        raise NotFoundError(f"{'More than one' if found else 'No'} {noun} answers to {asked!r}.")
+    return found[0]
+
+
+def _login() -> str:
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError):  # a container's user may have no name
+        return "unknown user"

@@ -1,0 +1,40 @@
+"""The trail, and memories as they once were."""
+
+from datetime import UTC, datetime
+
+from ..results import TrailEntry, Version
+from ..store.database import literal
+from ..store.snapshot import Snapshot
+from .rows import containing, fetch
+
+_VERSIONS = "(SELECT v.*, path, line FROM memory_versions v JOIN memories ON id = memory_id)"
+
+
+def trail_entries(
+    snapshot: Snapshot, memory_id: str, actor: str, since: datetime | None, until: datetime | None
+) -> list[TrailEntry]:
+    conditions = [containing("actor", actor)]
+    if memory_id:
+        findings = f"SELECT finding_id FROM finding_memories WHERE memory_id = {literal(memory_id)}"
+        conditions.append(f"(target_id = {literal(memory_id)} OR target_id IN ({findings}))")
+    conditions += [f"ts >= {_time(since)}"] if since else []
+    conditions += [f"ts <= {_time(until)}"] if until else []
+    described = """(
+        SELECT trail.*, coalesce(m.path || ':' || m.line, f.rule || ': ' || f.message) AS subject
+        FROM trail LEFT JOIN memories m ON m.id = target_id LEFT JOIN findings f ON f.id = target_id)"""
+    return fetch(snapshot, TrailEntry, f"{described} WHERE {' AND '.join(conditions)} ORDER BY seq")
+
+
+def versions(snapshot: Snapshot, memory_id: str) -> list[Version]:
+    return fetch(snapshot, Version, f"{_VERSIONS} WHERE memory_id = {literal(memory_id)} ORDER BY version")
+
+
+def as_of(snapshot: Snapshot, moment: datetime) -> list[Version]:
+    latest = (
+        f"FROM {_VERSIONS} WHERE ts <= {_time(moment)} QUALIFY version = max(version) OVER (PARTITION BY memory_id)"
+    )
+    return fetch(snapshot, Version, f"({latest}) WHERE text NOT NULL ORDER BY path, line")
+
+
+def _time(moment: datetime) -> str:
+    return f"TIMESTAMP {literal(moment.astimezone(UTC).replace(tzinfo=None) if moment.tzinfo else moment)}"

@@ -1,0 +1,40 @@
+"""What a person's decisions change in a scan's origins."""
+
+from ..model import Memory, Origin
+from ..provenance.corpus import Corpus
+from ..provenance.evidence import PROVENANCE_OF
+from ..store.decisions import Decisions
+
+CONFIRMED = "confirmed by a person"
+
+
+def apply_decisions(
+    memories: dict[str, Memory], origins: dict[str, Origin], decisions: Decisions, corpus: Corpus
+) -> None:
+    for (memory_id, target_id), entry in decisions.links.items():
+        if memory_id in origins:
+            _judge_link(origins[memory_id], target_id, corpus, accepted=entry.action == "accept-link")
+    for memory_id, origin in origins.items():
+        origin.revalidated = decisions.validated(memory_id)
+        correction = decisions.corrections.get(memory_id)
+        origin.is_corrected = correction is not None and correction.text == memories[memory_id].text
+        if correction and origin.is_corrected:
+            origin.provenance, origin.written, origin.write_id = "owner", correction.entry.time, ""
+
+
+def _judge_link(origin: Origin, target_id: str, corpus: Corpus, *, accepted: bool) -> None:
+    judged = [link for link in origin.links if link.target_id == target_id]
+    others = [link for link in origin.links if link.target_id != target_id]
+    if not judged:
+        return
+    was_first = origin.links[0] is judged[0]
+    judged[0].note = CONFIRMED if accepted else judged[0].note
+    origin.links = judged + others if accepted else others
+    if accepted or was_first:
+        # A runner-up is too unsure to name the source by itself.
+        turn = (
+            corpus.get(origin.links[0].target_id)
+            if origin.links and (accepted or origin.links[0].method != "inferred")
+            else None
+        )
+        origin.provenance = PROVENANCE_OF[turn.speaker_kind] if turn else "unknown"

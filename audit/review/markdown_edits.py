@@ -1,0 +1,80 @@
+"""Changes one memory in a Markdown file, and no other byte."""
+
+import re
+
+from ..errors import WriteBackError
+from ..model import Memory
+from .textfile import line_end, lines_with_ends
+
+_MARKER_ABOVE = re.compile(r"\s*<!--\s*(?:openclaw-memory-(?:promotion|lineage):|observed:).*-->\s*$")
+MOVED_ON = "the memory is no longer there as it was last read: the agent, or somebody else, got there first"
+
+
+class MarkdownEditor:
+    def __init__(self, text: str, last_cited_line: int) -> None:
+        """Lines up to `last_cited_line` keep their numbers, because other memories cite them by number."""
+        self._lines = lines_with_ends(text)
+        self._bare = [line.rstrip("\r\n") for line in self._lines]
+        self._last_cited_line = last_cited_line
+
+    @property
+    def text(self) -> str:
+        return "".join(self._lines)
+
+    def correct(self, memory: Memory, new_text: str) -> None:
+        first = self._locate(memory)
+        last = first + memory.raw.count("\n")
+        block = "".join(self._lines[first : last + 1])
+        found = _pattern(memory).search(block, _content_start(block, memory))
+        if found is None:
+            raise WriteBackError("its annotations stand in the middle of its text, so it has to be edited by hand")
+        corrected = block[: found.start()] + new_text + block[found.end() :]
+        self._replace(first, last, lines_with_ends(corrected), filler="")
+
+    def retract(self, memory: Memory) -> None:
+        first = self._locate(memory)
+        last = first + memory.end_line - memory.line
+        above = first - 1
+        # Left behind, a runtime's marker would pass to the next memory.
+        while above >= 0 and (not self._bare[above].strip() or _MARKER_ABOVE.match(self._bare[above])):
+            first = above if self._bare[above].strip() else first
+            above -= 1
+        self._replace(first, last, [], filler=re.sub(r"[^|]+", " ", memory.raw) if memory.form == "row" else "")
+
+    def _replace(self, first: int, last: int, new_lines: list[str], filler: str) -> None:
+        """A removed line leaves an empty slot, so that the next edit still finds its own."""
+        for at in range(first, min(last + 1, len(self._lines))):
+            kept_blank = filler + line_end(self._lines[at]) if at + 1 < self._last_cited_line else ""
+            self._lines[at] = new_lines[at - first] if at - first < len(new_lines) else kept_blank
+
+    def _locate(self, memory: Memory) -> int:
+        wanted = memory.raw.split("\n")
+        places = [
+            at
+            for at, line in enumerate(self._bare)
+            if line == wanted[0] and self._bare[at : at + len(wanted)] == wanted
+        ]
+        if not places:
+            raise WriteBackError(MOVED_ON)
+        if memory.line - 1 in places:
+            return memory.line - 1
+        if len(places) > 1 or not self._is_under(places[0], memory):
+            raise WriteBackError("its line has moved, and cannot be told from another; run check first")
+        return places[0]
+
+    def _is_under(self, at: int, memory: Memory) -> bool:
+        """The one line left with this text may be its twin from another section."""
+        heading = next((line for line in reversed(self._bare[:at]) if re.match(r"#{1,6} ", line)), "")
+        return heading.strip("# \t")[:40] in memory.context
+
+
+def _pattern(memory: Memory) -> re.Pattern[str]:
+    """The text as it may stand in the file: wrapped, quoted, or spaced out in a table."""
+    gap = r"[\s>]*" if memory.form == "row" else r"\s[\s>]*"
+    return re.compile(gap.join(map(re.escape, memory.text.split())))
+
+
+def _content_start(block: str, memory: Memory) -> int:
+    """Past the bullet and the date, which a very short text could be found in."""
+    prefix = re.match(r"\s*(?:[-*+]|\d{1,3}[.)])\s+(?:\[\d[^\]]*\d\]\s*)?", block) if memory.form == "bullet" else None
+    return prefix.end() if prefix and not memory.text.startswith("[") else 0

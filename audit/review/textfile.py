@@ -1,0 +1,43 @@
+"""A file's text for editing, and the way back to the same bytes."""
+
+import re
+from dataclasses import dataclass
+
+from ..errors import WriteBackError
+from ..sources.decoding import sniff_encoding
+
+
+@dataclass(frozen=True)
+class Encoding:
+    mark: bytes
+    name: str
+
+    @classmethod
+    def of(cls, data: bytes) -> "Encoding":
+        return cls(*sniff_encoding(data))
+
+    @property
+    def _errors(self) -> str:
+        """Bytes that are not valid text are carried through untouched."""
+        return "surrogatepass" if self.name.startswith("utf-16") else "surrogateescape"
+
+    def decode(self, data: bytes) -> str:
+        try:
+            return data[len(self.mark) :].decode(self.name, self._errors)
+        except UnicodeError as error:
+            raise WriteBackError(f"it is not whole {self.name} text") from error
+
+    def encode(self, text: str) -> bytes:
+        try:
+            return self.mark + text.encode(self.name, self._errors)
+        except UnicodeError as error:
+            raise WriteBackError(f"its encoding, {self.name}, cannot hold the new text") from error
+
+
+def lines_with_ends(text: str) -> list[str]:
+    end = "\n" if "\n" in text else "\r"
+    return re.findall(f"[^{end}]*{end}|[^{end}]+", text)
+
+
+def line_end(line: str) -> str:
+    return line[len(line.rstrip("\r\n")) :]

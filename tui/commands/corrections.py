@@ -1,0 +1,136 @@
+"""memaudit correct, retract, revalidate, keep, undo and apply"""
+
+from collections.abc import Callable
+from functools import partial, wraps
+from typing import Any
+
+import click
+
+from ...audit import Receipt, Workspace, WritePlan
+from ..render.changes import file_diff
+from ..render.text import counted, harmless
+from ..terminal import emit, notify, show
+from .options import Callback, ensure_checked, is_at_terminal, why_option, with_workspace, yes_option
+from .verdicts import acknowledge
+
+
+def changes_memory(verb: str) -> Callable[[Callable[..., Receipt]], Callback]:
+    """Give a command --why, --write and --yes, and report the receipt that it returns."""
+
+    def decorate(command: Callable[..., Receipt]) -> Callback:
+        @with_workspace()
+        @why_option
+        @click.option("--write", is_flag=True, help="Change the agent's file too, after showing the diff.")
+        @yes_option
+        @wraps(command)
+        def run(workspace: Workspace, write: bool, yes: bool, **arguments: Any) -> None:
+            ensure_checked(workspace)
+            receipt = command(workspace, write=write and partial(_approve, yes=yes), **arguments)
+            if verb:
+                acknowledge(receipt, verb, "memory", "memories")
+            else:
+                emit(f"Undone, as entry {receipt.seq} of the trail.\n")
+            _report_files(workspace, receipt.written)
+
+        return run
+
+    return decorate
+
+
+@click.command()
+@click.argument("memory", metavar="ID")
+@click.option("--text", required=True, help="What the memory should say.")
+@changes_memory("Corrected")
+def correct(workspace: Workspace, **arguments: Any) -> Receipt:
+    """Give a memory new text. ID may also be FILE:LINE. Without --write, the correction is pending.
+
+    \b
+    memaudit correct MEMORY.md:14 --text "Brief at 08:15" --why "moved in March" --write
+    """
+    return workspace.correct(**arguments)
+
+
+@click.command()
+@click.argument("memories", nargs=-1, required=True, metavar="ID...")
+@changes_memory("Retracted")
+def retract(workspace: Workspace, **arguments: Any) -> Receipt:
+    """Withdraw memories. A finding's id stands for all its memories.
+
+    \b
+    memaudit retract m-35bcb231ac --why "never said" --write
+    """
+    return workspace.retract(**arguments)
+
+
+@click.command()
+@click.argument("memories", nargs=-1, required=True, metavar="ID...")
+@changes_memory("Revalidated")
+def revalidate(workspace: Workspace, **arguments: Any) -> Receipt:
+    """Say that memories still hold. With --write, a graph node's last_validated is set too.
+
+    \b
+    memaudit revalidate m-35bcb231ac
+    """
+    return workspace.revalidate(**arguments)
+
+
+@click.command()
+@click.argument("finding")
+@click.argument("memory")
+@changes_memory("Retracted")
+def keep(workspace: Workspace, **arguments: Any) -> Receipt:
+    """Keep the side of a conflict that MEMORY is on, and retract the other.
+
+    \b
+    memaudit keep f-27713bc4 MEMORY.md:31 --write
+    """
+    return workspace.keep(**arguments)
+
+
+@click.command()
+@click.argument("seq", type=click.IntRange(1), required=False)
+@changes_memory("")
+def undo(workspace: Workspace, **arguments: Any) -> Receipt:
+    """Take back the decision with this number in the trail, or the last one. With --write, restore its file too.
+
+    \b
+    memaudit undo 12 --write
+    """
+    return workspace.undo(**arguments)
+
+
+@click.command()
+@with_workspace()
+@click.option("--dry-run", is_flag=True, help="Only show the diff.")
+@yes_option
+def apply(workspace: Workspace, dry_run: bool, yes: bool) -> int:
+    """Write every pending correction to the agent's files, after showing the diff.
+
+    \b
+    memaudit apply --dry-run
+    """
+    ensure_checked(workspace)
+    plan = workspace.plan_writes()
+    for refusal in plan.refusals:
+        notify(refusal, "refused", "red")
+    if not plan.changes:
+        emit("There is nothing to write.\n")
+    elif _approve(plan, yes=yes or dry_run) and not dry_run:
+        _report_files(workspace, workspace.apply(plan))
+    return 2 if plan.refusals else 0
+
+
+def _approve(plan: WritePlan, *, yes: bool) -> bool:
+    show(file_diff(plan.diff))
+    for warning in plan.warnings:
+        notify(warning, "warning")
+    return yes or not is_at_terminal() or click.confirm("Write this?", err=True)
+
+
+def _report_files(workspace: Workspace, written: list[str]) -> None:
+    for path in written:
+        emit(f"Wrote {harmless(path)}.\n")
+    if pending := workspace.overview().pending:
+        notify(
+            f"{counted(pending, 'correction')} pending: the agent still reads the old text. `memaudit apply` writes them."
+        )

@@ -1,0 +1,107 @@
+"""memaudit log, verify and checkpoint"""
+
+import os
+from datetime import datetime, timedelta
+from pathlib import Path
+
+import click
+from rich.text import Text
+
+from ...audit import Checkpoint, Workspace, verify_export
+from ..render.changes import entry_body, entry_heading
+from ..render.formats import to_json
+from ..render.indented import Indented
+from ..render.text import counted, excerpt, harmless
+from ..terminal import emit, notify, show
+from .options import Moment, choose_agent, ensure_checked, format_option, path_option, with_workspace
+
+EXIT_BROKEN = 1
+
+
+@click.command()
+@with_workspace()
+@click.option("--memory", default="", metavar="ID", help="Only this memory, and its findings.")
+@click.option("--actor", default="", help="Only what this person, agent or session did.")
+@click.option("--since", type=Moment())
+@click.option("--until", type=Moment())
+@click.option("--as-of", type=Moment(), help="Show what the agent believed then, and not the trail.")
+@click.option("--export", is_flag=True, help="The whole trail as JSON Lines, which `verify FILE` checks.")
+@format_option("text", "json", "jsonl")
+def log(
+    workspace: Workspace,
+    memory: str,
+    actor: str,
+    since: datetime | None,
+    until: datetime | None,
+    as_of: datetime | None,
+    export: bool,
+    output: str,
+) -> None:
+    """Read the audit trail: every decision, and every change found in memory. --format jsonl is --export.
+
+    \b
+    memaudit log --memory MEMORY.md:14
+    memaudit log --as-of 2026-03-31
+    memaudit log --export > trail.jsonl
+    """
+    ensure_checked(workspace)
+    if export or output == "jsonl":
+        if memory or actor or since or until or as_of:
+            raise click.UsageError("An export is the whole trail: a part of it could not be verified.")
+        emit("".join(workspace.export_trail()))
+    elif as_of:
+        only = memory and workspace.memory(memory).id
+        held = [version for version in workspace.as_of(_end_of(as_of)) if only in ("", version.memory_id)]
+        lines = (
+            Text.assemble((harmless(f"{one.path}:{one.line}  "), "cyan"), excerpt(one.text or "", 400)) for one in held
+        )
+        emit(to_json(held)) if output == "json" else show(*lines)
+    else:
+        entries = workspace.log(memory=memory, actor=actor, since=since, until=until and _end_of(until))
+        blocks = (block for entry in entries for block in (entry_heading(entry), Indented(*entry_body(entry))))
+        emit(to_json(entries)) if output == "json" else show(*blocks)
+
+
+@click.command()
+@click.argument("target", required=False, type=click.Path(path_type=Path), metavar="[EXPORT]")
+@path_option
+@click.option("--against", metavar="CHECKPOINT", help="What `checkpoint` printed, or a file that holds it.")
+def verify(target: Path | None, path: Path | None, against: str | None) -> int:
+    """Prove the trail whole, or name its first bad entry. Only --against shows a rollback.
+
+    \b
+    memaudit verify -w ~/.openclaw --against checkpoint.txt
+    memaudit verify trail.jsonl
+    """
+    if against and os.path.isfile(against):
+        against = Path(against).read_text("utf-8-sig", "replace")
+    checkpoint = Checkpoint.parse(against) if against else None
+    if target and not target.is_dir():
+        result = verify_export(target, checkpoint)
+    else:
+        result = Workspace(target or path or choose_agent()).verify(checkpoint)
+    if result.problem:
+        emit(f"The trail is broken. {result.problem}\n")
+        return EXIT_BROKEN
+    erased = f", {result.erased:,} with texts erased" if result.erased else ""
+    emit(f"The trail is whole: {counted(result.size, 'entry', 'entries')}{erased}.\n")
+    if not checkpoint:
+        notify("Without --against, a rollback or a chain rewritten throughout would not show.")
+    return 0
+
+
+@click.command()
+@with_workspace()
+def checkpoint(workspace: Workspace) -> None:
+    """Print the trail's size and hash. Keep them where the agent cannot reach.
+
+    \b
+    memaudit checkpoint -w ~/.openclaw | ssh vault 'cat > checkpoint.txt'
+    """
+    ensure_checked(workspace)
+    emit(f"{workspace.checkpoint()}\n")
+
+
+def _end_of(moment: datetime) -> datetime:
+    """A bare date takes in its whole day."""
+    return moment if moment.hour or moment.minute or moment.second else moment + timedelta(days=1, microseconds=-1)

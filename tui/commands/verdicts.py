@@ -1,0 +1,91 @@
+"""memaudit confirm, dismiss, snooze and link"""
+
+from datetime import datetime
+
+import click
+
+from ...audit import Receipt, Workspace
+from ..render.text import counted
+from ..terminal import emit, progress_bar
+from .options import Moment, ensure_checked, why_option, with_workspace
+
+ids_argument = click.argument("ids", nargs=-1, metavar="[ID]...")
+rule_option = click.option("--rule", metavar="CHECK", help="Every open finding of this check.")
+
+
+@click.command()
+@ids_argument
+@with_workspace()
+@rule_option
+@why_option
+def confirm(workspace: Workspace, ids: tuple[str, ...], rule: str | None, why: str | None) -> None:
+    """Say that findings are real. They stay in the queue until memory changes.
+
+    \b
+    memaudit confirm f-27713bc4 --why "checked with the owner"
+    """
+    acknowledge(workspace.confirm(_chosen(workspace, ids, rule), why=why), "Confirmed", "finding")
+
+
+@click.command()
+@ids_argument
+@with_workspace()
+@rule_option
+@why_option
+def dismiss(workspace: Workspace, ids: tuple[str, ...], rule: str | None, why: str | None) -> None:
+    """Say that findings are false, or that both sides of a conflict hold. It lasts until their memory changes.
+
+    \b
+    memaudit dismiss f-27713bc4 --why "both hold"
+    memaudit dismiss --rule duplicate
+    """
+    acknowledge(workspace.dismiss(_chosen(workspace, ids, rule), why=why), "Dismissed", "finding")
+
+
+@click.command()
+@ids_argument
+@with_workspace()
+@rule_option
+@click.option("--until", type=Moment(), help="When they come back. Default: in a week.")
+@why_option
+def snooze(
+    workspace: Workspace, ids: tuple[str, ...], rule: str | None, until: datetime | None, why: str | None
+) -> None:
+    """Put findings off.
+
+    \b
+    memaudit snooze f-27713bc4 --until 2027-01-31
+    """
+    acknowledge(workspace.snooze(_chosen(workspace, ids, rule), until=until, why=why), "Snoozed", "finding")
+
+
+@click.command()
+@click.argument("verdict", type=click.Choice(["accept", "reject"]))
+@click.argument("memory")
+@click.argument("target")
+@with_workspace()
+@why_option
+def link(workspace: Workspace, verdict: str, memory: str, target: str, why: str | None) -> None:
+    """Accept or reject the link from MEMORY to TARGET, a quote or memory whose id `trace` shows.
+
+    \b
+    memaudit link reject MEMORY.md:14 q-5d41402a
+    """
+    ensure_checked(workspace)
+    with progress_bar(workspace):
+        receipt = (workspace.accept_link if verdict == "accept" else workspace.reject_link)(memory, target, why=why)
+    acknowledge(receipt, f"{verdict.capitalize()}ed", "link")
+
+
+def acknowledge(receipt: Receipt, verb: str, noun: str, plural: str = "") -> None:
+    emit(f"{verb} {counted(len(receipt.targets), noun, plural)}. To take it back: memaudit undo {receipt.seq}\n")
+
+
+def _chosen(workspace: Workspace, ids: tuple[str, ...], rule: str | None) -> list[str]:
+    if not ids and not rule:
+        raise click.UsageError("Give a finding's id, or --rule.")
+    ensure_checked(workspace)
+    return [
+        *ids,
+        *(found.id for found in (workspace.findings() if rule else ()) if (found.rule, found.status) == (rule, "open")),
+    ]

@@ -1,0 +1,59 @@
+"""Diffs, and the entries of the trail."""
+
+import re
+from difflib import SequenceMatcher
+
+from rich.text import Text
+
+from ...audit import TrailEntry
+from ...audit.language.words import HAN
+from .text import MATCH_STYLE, excerpt, harmless
+
+TEXT_CHARS = 1200
+DIFF_STYLES = {"-": "red", "+": "green", "@": "cyan"}
+
+_WORD = re.compile(rf"[{HAN}]|[^\W{HAN}]+(?:[:.,]\d+)*|.")
+
+
+def file_diff(diff: str) -> Text:
+    return Text("\n").join(Text(harmless(line), DIFF_STYLES.get(line[:1], "")) for line in diff.split("\n"))
+
+
+def with_differences(one: str, other: str) -> tuple[Text, Text]:
+    """Each text with the words that the other lacks marked."""
+    words = [_WORD.findall(excerpt(text, TEXT_CHARS)) for text in (one, other)]
+    first, second = Text(), Text()
+    for tag, start, end, other_start, other_end in SequenceMatcher(None, *words, autojunk=False).get_opcodes():
+        style = "" if tag == "equal" else MATCH_STYLE
+        first.append("".join(words[0][start:end]), style)
+        second.append("".join(words[1][other_start:other_end]), style)
+    return first, second
+
+
+def text_change(before: str | None, after: str | None) -> list[Text]:
+    sides = (
+        with_differences(before, after)
+        if before and after
+        else (Text(excerpt(text or "", TEXT_CHARS)) for text in (before, after))
+    )
+    return [
+        Text.assemble(f"{sign} ", side, style=DIFF_STYLES[sign]) for sign, side in zip("-+", sides, strict=True) if side
+    ]
+
+
+def entry_heading(entry: TrailEntry) -> Text:
+    actor = excerpt(entry.actor, 80) if entry.actor else "(erased)"
+    return Text.assemble(
+        (f"#{entry.seq} ", "yellow"), (entry.action, "bold"), f" by {actor}", (f" · {entry.ts:%Y-%m-%d %H:%M}", "dim")
+    )
+
+
+def entry_body(entry: TrailEntry) -> list[Text]:
+    subject = (
+        [Text.assemble((excerpt(entry.subject or "", 300), "cyan"), (f" {harmless(entry.target_id)}", "dim"))]
+        if entry.target_id
+        else []
+    )
+    label = "file" if entry.action.startswith("writ") else "why"
+    why = [Text.assemble((f"{label}: ", "dim"), excerpt(entry.why, TEXT_CHARS))] if entry.why else []
+    return [*subject, *text_change(entry.before, entry.after), *why]

@@ -27,6 +27,14 @@ class MemoryView:
     state: str
     corrected_text: str | None
     write_id: str | None
+    last_validated: datetime | None
+
+    def confidence_course(self, points: int) -> list[float]:
+        """From its stated confidence to today's, along the curve that decay follows."""
+        start, end = self.confidence, self.current_confidence
+        if not start or end is None:
+            return []
+        return [start * (end / start) ** (step / (points - 1)) for step in range(points)]
 
 
 @dataclass(frozen=True)
@@ -44,6 +52,22 @@ class QuoteView:
     kind: str
     target: str
     gone: bool
+
+
+@dataclass(frozen=True)
+class SessionView:
+    opening: QuoteView
+    """The first thing that a person said in it, cut short."""
+    quotes: int
+    from_outside: int
+    """How many of its quotes come from strangers, bots, pages or mail."""
+
+
+@dataclass(frozen=True)
+class FileLine:
+    number: int
+    text: str
+    memory: MemoryView | None
 
 
 @dataclass(frozen=True)

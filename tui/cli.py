@@ -17,6 +17,7 @@ COMMANDS = {
     "check": ("check", "Load what changed, link it to its quotes, and check it."),
     "trace": ("trace", "Follow a memory down to its quotes, or a quote up."),
     "sql": ("sql", "Run one read-only SELECT over the views."),
+    "report": ("report", "Run a named SQL report, or list them."),
     "confirm": ("verdicts", "Say that findings are real."),
     "dismiss": ("verdicts", "Say that findings are false, or that both sides hold."),
     "snooze": ("verdicts", "Put findings off."),

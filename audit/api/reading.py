@@ -14,13 +14,26 @@ import duckdb
 from msgspec.structs import replace
 
 from ..errors import NotFoundError, StateError
-from ..lookup import traces
+from ..lookup import traces, transcripts
+from ..lookup.blame import blame
 from ..lookup.findings import find_findings
 from ..lookup.memories import find_memories
 from ..lookup.overview import overview
+from ..lookup.reports import Report, all_reports
 from ..lookup.rows import fetch
 from ..progress import Progress, silent
-from ..results import CheckResult, FindingView, Impact, MemoryView, Overview, QuoteView, SourceView, Trace
+from ..results import (
+    CheckResult,
+    FileLine,
+    FindingView,
+    Impact,
+    MemoryView,
+    Overview,
+    QuoteView,
+    SessionView,
+    SourceView,
+    Trace,
+)
 from ..review.write_back import recover
 from ..settings import FILE_NAME, Settings, load_settings
 from ..sources.discovery import find_root
@@ -137,6 +150,37 @@ class Reading:
     def sql(self, query: str, parameters: Parameters = ()) -> Table:
         """One SELECT over the views. It can reach no file."""
         return self.read(lambda snapshot: snapshot.select(query, parameters))
+
+    def cancel_sql(self) -> None:
+        """From another thread: make the running `sql` calls fail."""
+        if self._open:
+            self._open[1].interrupt()
+
+    def reports(self) -> list[Report]:
+        return all_reports()
+
+    def report(self, name: str) -> Table:
+        return self.sql(_only([report for report in self.reports() if report.name == name], "report", name).sql)
+
+    def sessions(self) -> list[SessionView]:
+        """Newest first."""
+        return self.read(transcripts.sessions)
+
+    def quotes(self, words: str = "", *, speaker: str = "", limit: int = 500) -> list[QuoteView]:
+        """Newest first. `speaker` is a name, or a kind such as `owner`."""
+        return self.read(lambda snapshot: transcripts.find_quotes(snapshot, words, speaker, limit))
+
+    def blame(self, path: str) -> list[FileLine]:
+        """A memory file's lines, each with its memory."""
+        return self.read(lambda snapshot: blame(snapshot, self.base, path))
+
+    def resting_on(self, item: MemoryView | QuoteView) -> Impact:
+        return self.read(lambda snapshot: traces.impacts(snapshot, [item])[0])
+
+    def folders_read(self) -> list[Path]:
+        """The root, and the folders outside it that hold files which were read."""
+        outside = {(self.base / source.path).resolve().parent for source in self.sources() if source.records}
+        return [self.root, *sorted(folder for folder in outside if not folder.is_relative_to(self.root))]
 
     def read(self, ask: Callable[[Snapshot], Result]) -> Result:
         """Put a question to the newest snapshot."""

@@ -1,6 +1,7 @@
 """Down from a memory to its quotes, and up from a quote to all that rests on it."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -53,7 +54,11 @@ def trace(snapshot: Snapshot, memory: MemoryView) -> Trace:
 
 
 def impact(snapshot: Snapshot, what: str, base: Path) -> list[Impact]:
-    sources = _sources(snapshot, what.strip(), base)
+    found = impacts(snapshot, _sources(snapshot, what.strip(), base))
+    return [one for one in found if one.dependants] or found[:1]
+
+
+def impacts(snapshot: Snapshot, sources: Sequence[QuoteView | MemoryView]) -> list[Impact]:
     links = _reachable(snapshot, [source.id for source in sources], "target_id", "memory_id")
     memories = memories_by_id(snapshot, (link["memory_id"] for above in links.values() for link in above))
 
@@ -66,8 +71,7 @@ def impact(snapshot: Snapshot, what: str, base: Path) -> list[Impact]:
             if memories[link["memory_id"]].state in ("live", "pending")
         ]
 
-    impacts = [Impact(source, up(source.id, set())) for source in sources]
-    return [found for found in impacts if found.dependants] or impacts[:1]
+    return [Impact(source, up(source.id, set())) for source in sources]
 
 
 def conversation(snapshot: Snapshot, quote: QuoteView, turns_around: int) -> list[QuoteView]:

@@ -40,6 +40,7 @@ class Snapshot:
     def __init__(self, state: StateFolder, folder: str = "") -> None:
         """Paths are shown relative to `folder`, which is relative to the workspace's root."""
         self._connection = connect()
+        self._typed: list[duckdb.DuckDBPyConnection] = []
         try:
             # A plain connect could be handed this process's earlier instance of the file.
             self._connection.execute(f"ATTACH {literal(state.index)} AS stored (READ_ONLY)")
@@ -67,22 +68,31 @@ class Snapshot:
 
     def query(self, sql: str, parameters: Parameters = ()) -> Table:
         with self._connection.cursor() as cursor:
-            cursor.execute(sql, parameters or None)
-            return Table([column[0] for column in cursor.description], cursor.fetchall())
+            return _run(cursor, sql, parameters)
+
+    def interrupt(self) -> None:
+        for cursor in list(self._typed):
+            cursor.interrupt()
 
     def select(self, sql: str, parameters: Parameters = ()) -> Table:
         """Run a query that somebody typed."""
+        self._typed.append(cursor := self._connection.cursor())
         try:
-            kinds = [statement.type for statement in self._connection.extract_statements(sql)]
+            kinds = [statement.type for statement in cursor.extract_statements(sql)]
             if kinds != [duckdb.StatementType.SELECT]:
                 raise QueryError("Only one SELECT statement can be run: the index is read-only.")
-            return self.query(sql, parameters)
+            return _run(cursor, sql, parameters)
+        except duckdb.InterruptException as error:
+            raise QueryError("The query was cancelled.") from error
         except duckdb.PermissionException as error:
             raise QueryError("A query cannot read or write files.") from error
         except duckdb.IOException as error:
             raise UnusableIndexError(str(error)) from error
         except duckdb.Error as error:
             raise QueryError(str(error)) from error
+        finally:
+            self._typed.remove(cursor)
+            cursor.close()
 
     def _lay_over(self, state: StateFolder, folder: str) -> None:
         stored = ["tier0_turns", *re.findall(r"CREATE TABLE (\w+)", queries.load("schema/index"))]
@@ -96,6 +106,11 @@ class Snapshot:
         copied = self._connection.execute("SELECT coalesce(max(seq), 0) FROM trail").fetchall()[0][0]
         with open_record(state.record) as record:
             add_recent(self._connection, record, copied)
+
+
+def _run(cursor: duckdb.DuckDBPyConnection, sql: str, parameters: Parameters) -> Table:
+    cursor.execute(sql, parameters or None)
+    return Table([column[0] for column in cursor.description], cursor.fetchall())
 
 
 def _relative_to(folder: str) -> str:

@@ -17,13 +17,14 @@ from .options import models_option, now_option, path_argument, with_workspace
 @click.command()
 @with_workspace(path_argument)
 @now_option
-def dashboard(workspace: Workspace, now: datetime | None) -> int:
+@click.option("--read-only", is_flag=True, help="Look, but make no decisions and change no files.")
+def dashboard(workspace: Workspace, now: datetime | None, read_only: bool) -> int:
     """Open the dashboard. `memaudit PATH` does the same.
 
     \b
     memaudit ~/.openclaw
     """
-    return _open(workspace, now)
+    return _open(workspace, now, read_only=read_only)
 
 
 @click.command()
@@ -50,12 +51,12 @@ def demo(no_models: bool, copy_to: Path | None) -> int:
         return 0
 
 
-def _open(workspace: Workspace, now: datetime | None) -> int:
+def _open(workspace: Workspace, now: datetime | None, *, read_only: bool = False) -> int:
     if not _has_terminal():
         raise click.UsageError("The dashboard needs a terminal. In a script, use: memaudit check")
     from ..dashboard.app import Dashboard  # Textual is slow to import
 
-    app = Dashboard(workspace, now=now)
+    app = Dashboard(workspace, now=now, read_only=read_only)
     app.run()
     if app.failure:
         raise app.failure

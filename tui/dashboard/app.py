@@ -1,52 +1,227 @@
 """The dashboard's frame. It opens on what is stored, and checks behind it."""
 
+from collections.abc import Iterable
 from datetime import datetime
-from typing import ClassVar
+from functools import partial
+from typing import Any, ClassVar
 
-from textual.app import App, ComposeResult
+from textual import on
+from textual.app import App, ComposeResult, SystemCommand
 from textual.binding import Binding, BindingType
-from textual.widgets import Footer, Static
+from textual.containers import Container, Horizontal
+from textual.screen import Screen
+from textual.widgets import Footer, Static, Tab, Tabs
 
-from ...audit import CheckResult, MemauditError, Workspace
-from ..render.text import counted, harmless
+from ...audit import MemauditError, Workspace
+from ...audit import Overview as Numbers
+from ..render.text import excerpt
+from . import appearance
 from .background import ask
-from .memories import Memories
+from .desk import Decided, Desk
+from .dialogs.help import Help
+from .explorer import Explorer, History
+from .live import Live
+from .pane import Pane
+from .views.memories import Memories
+from .views.overview import Overview
+from .views.review import Review
+from .views.sql import Sql
+from .views.trail import Trail
+from .views.transcripts import Transcripts
+from .widgets.status_bar import StatusBar
+
+VIEWS: dict[str, type[Pane]] = {
+    "Review": Review,
+    "Memories": Memories,
+    "Transcripts": Transcripts,
+    "Trail": Trail,
+    "SQL": Sql,
+    "Overview": Overview,
+}
+DECIDING = ("undo", "write", "reason")
 
 
 class Dashboard(App[None]):
+    TITLE = "memaudit"
     CSS_PATH = "dashboard.tcss"
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("q", "quit", "Quit")]
+    AUTO_FOCUS = "TextArea, Input, Rows, VerticalScroll"
+    HORIZONTAL_BREAKPOINTS: ClassVar[list[tuple[int, str]] | None] = [(0, "narrow"), (110, "wide")]
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("z", "undo", "Undo", tooltip="Undo the last decision"),
+        Binding("w", "write", "Write", show=False, tooltip="Write the pending corrections, after showing the diff"),
+        Binding("r", "reason", "Reason", show=False, tooltip="Give a reason for the next decision"),
+        Binding("right_square_bracket", "turn(1)", "Next tab", show=False, tooltip="Next tab"),
+        Binding("left_square_bracket", "turn(-1)", "Previous tab", show=False, tooltip="Previous tab"),
+        Binding("semicolon", "query", "SQL", show=False, tooltip="Type a query"),
+        Binding("less_than_sign,backspace", "back", "Back", show=False, tooltip="Back"),
+        Binding("greater_than_sign", "forward", "Forward", show=False, tooltip="Forward"),
+        Binding("equals_sign", "pause", "Pause", show=False, tooltip="Pause or resume live updates"),
+        Binding("t", "toggle_dark", "Theme", show=False, tooltip="Light or dark"),
+        Binding("colon", "command_palette", "Commands", show=False, tooltip="The command palette, also Ctrl+P"),
+        Binding("question_mark,f1", "help", "Help", show=False, tooltip="Help for this view"),
+        Binding("q", "quit", "Quit", show=False, tooltip="Quit"),
+    ]
 
-    def __init__(self, workspace: Workspace, *, now: datetime | None = None) -> None:
+    def __init__(self, workspace: Workspace, *, now: datetime | None = None, read_only: bool = False) -> None:
         super().__init__()
         self.failure: MemauditError | None = None
-        self._workspace, self._now = workspace, now
-        self._status = Static(markup=False, id="status")
-        self._stage = "Checking"
+        """Why it closed at once, if there was nothing to show."""
+        self.desk = Desk(self, workspace, read_only=read_only)
+        self.live = Live(workspace, now)
+        self.ansi_theme_dark, self.ansi_theme_light = appearance.DARK_COLOURS, appearance.LIGHT_COLOURS
+        self._workspace = workspace
+        self._tabs = Tabs(*(Tab(name, id=name) for name in VIEWS))
+        self._tabs.can_focus = False
+        self._explorer, self._history = Explorer(self.desk), History()
+        self._views: dict[str, Pane] = {"Review": Review(self.desk)}
+        self._body = Container(self._views["Review"], self._explorer, id="body")
+        self._status = StatusBar()
+        self._tab, self._stage = "Review", ""
+        self._numbers: Numbers | None = None
+
+    @property
+    def pane(self) -> Pane:
+        return self._explorer if self._history.behind else self._views[self._tab]
 
     def compose(self) -> ComposeResult:
+        with Horizontal(id="header"):
+            yield self._tabs
+            yield Static(f"{excerpt(self._workspace.base.name, 24)} · ? help", markup=False)
+        yield self._body
         yield self._status
-        yield Memories(self._workspace)
-        yield Footer()
+        yield Footer(compact=True, show_command_palette=False)
+        yield self.live
 
     def on_mount(self) -> None:
-        self._workspace.progress = self._note_progress
-        self._ticker = self.set_interval(0.2, lambda: self._say(self._stage))
+        if (theme := appearance.remembered_theme(self._workspace.home)) in self.available_themes:
+            self.theme = theme
+        self.theme_changed_signal.subscribe(self, lambda _: appearance.remember_theme(self._workspace.home, self.theme))
+        self._show_pane()
+        self._reload()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return not (self.desk.read_only and action in DECIDING)
+
+    def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
+        for name in VIEWS:
+            yield SystemCommand(f"Go to {name}", "", partial(self.open_view, name))
+        yield SystemCommand("Check now", "Read what changed, and check again", self.live.rescan)
+        for node, binding in self._described_bindings():
+            if screen.active_bindings.get(binding.key):
+                yield SystemCommand(
+                    binding.description, binding.tooltip, partial(self.run_action, binding.action, node)
+                )
+        yield SystemCommand("Choose a theme", "", self.action_change_theme)
+
+    async def open_view(self, name: str) -> None:
+        """A view is built when it is first opened."""
+        if name not in self._views:
+            self._views[name] = VIEWS[name](self.desk)
+            await self._body.mount(self._views[name])
+        self._tab, self._tabs.active, self._history = name, name, History()
+        self._show_pane()
+        self._reload()
+
+    async def action_turn(self, steps: int) -> None:
+        await self.open_view(list(VIEWS)[(list(VIEWS).index(self._tab) + steps) % len(VIEWS)])
+
+    async def action_query(self) -> None:
+        await self.open_view("SQL")
+        self.query_one(Sql).action_edit()
+
+    async def action_back(self) -> None:
+        self._history.back()
+        self._show_pane()
+        self._reload()
+
+    def action_forward(self) -> None:
+        self._history.forward()
+        self._show_pane()
+
+    def action_undo(self) -> None:
+        self.desk.undo()
+
+    def action_write(self) -> None:
+        self.desk.write()
+
+    def action_reason(self) -> None:
+        self.desk.ask_reason()
+
+    def action_pause(self) -> None:
+        self.live.toggle_pause()
+        self._show_status()
+
+    def action_help(self) -> None:
+        keys = {binding.tooltip: self.get_key_display(binding) for _, binding in reversed(self._described_bindings())}
+        title = "Trace and conversation" if self._history.behind else self._tab
+        self.push_screen(Help(title, self.pane.HELP or "", [(key, meaning) for meaning, key in reversed(keys.items())]))
+
+    async def action_quit(self) -> None:
+        self._workspace.cancel_sql()
+        await self.desk.finish()
+        self.exit()
+
+    @on(Tabs.TabActivated)
+    async def _tab_clicked(self, event: Tabs.TabActivated) -> None:
+        if event.tab.id == self._tabs.active != self._tab:
+            await self.open_view(self._tabs.active)
+
+    @on(Pane.Visit)
+    def _visit(self, event: Pane.Visit) -> None:
+        self._history.visit(event.place)
+        self._show_pane()
+
+    @on(Decided)
+    def _decided(self, event: Decided) -> None:
+        self._reload()
+        if event.changes_memory:
+            self.live.rescan()
+
+    @on(Live.Progressed)
+    def _progressed(self, event: Live.Progressed) -> None:
+        self._stage = event.stage
+        self._status.show_progress(event.stage, event.done, event.total)
+        self._show_status()
+
+    @on(Live.Failed)
+    def _scan_failed(self, event: Live.Failed) -> None:
         if self._workspace.is_checked:
-            self.query_one(Memories).reload()
-        ask(self, "check", lambda: self._workspace.check(now=self._now), self._checked)
+            self.notify(excerpt(str(event.error), 600), title="The check failed", severity="error", markup=False)
+        else:
+            self.failure = event.error
+            self.exit()
 
-    def _note_progress(self, stage: str, done: int, total: int) -> None:
-        self._stage = f"{stage} {done / total:.0%}" if total else stage
+    @on(Live.Stored)
+    def _reload(self) -> None:
+        if self._workspace.is_checked:
+            self.pane.reload()
+            ask(self, "numbers", self._workspace.overview, self._counted)
 
-    def _checked(self, result: CheckResult) -> None:
-        self._ticker.stop()
-        overview = result.overview
-        unread = "" if overview.complete else f" · {counted(len(overview.problems), 'file')} not read whole"
-        self._say(f"{overview.traced:,} of {overview.beliefs + overview.observations:,} traced{unread}")
-        for notice in overview.notices:
-            self.notify(harmless(notice), severity="warning", markup=False)
-        self.query_one(Memories).reload()
+    def _counted(self, numbers: Numbers) -> None:
+        for notice in set(numbers.notices) - set(self._numbers.notices if self._numbers else ()):
+            self.notify(excerpt(notice, 400), severity="warning", timeout=12, markup=False)
+        self._numbers = numbers
+        self._show_status()
 
-    def _say(self, status: str) -> None:
-        self._status.update(harmless(f"memaudit  {self._workspace.base.name} · {status}"))
+    def _show_pane(self) -> None:
+        for pane in (*self._views.values(), self._explorer):
+            pane.display = pane is self.pane
+        if self._history.behind:
+            self._explorer.show(self._history.behind[-1])
+        self.pane.take_focus()
+
+    def _show_status(self) -> None:
+        live = "paused" if self.live.is_paused else "watching" if self.live.is_watching else "not watching"
+        mode = ("read-only · " if self.desk.read_only else "") + (self._stage or live)
+        self._status.show(self.desk.last_done, self._numbers, mode)
+
+    def _described_bindings(self) -> list[tuple[Pane | App[None], Binding]]:
+        """The pane's own keys, then the app's."""
+        return [
+            (node, binding)
+            for node in (self.pane, self)
+            for kind in type(node).__mro__
+            if kind.__module__.startswith(__package__ or "")
+            for binding in Binding.make_bindings(vars(kind).get("BINDINGS", ()))
+            if binding.tooltip
+        ]

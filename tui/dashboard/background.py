@@ -1,7 +1,8 @@
 """Asks the engine off the screen's thread, and hands the answer back on it."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Generator
+from contextlib import contextmanager
 from typing import TypeVar
 
 from textual.dom import DOMNode
@@ -11,15 +12,29 @@ from ..render.text import excerpt
 
 Answer = TypeVar("Answer")
 
+# While a key is held down or a word is being typed, only the last question is worth putting.
+WHILE_MOVING = 0.04
+WHILE_TYPING = 0.12
 
-def ask(node: DOMNode, group: str, question: Callable[[], Answer], then: Callable[[Answer], object]) -> None:
-    """A newer question of the same group replaces an unanswered one. A failure becomes a message."""
+
+def ask(
+    node: DOMNode, group: str, question: Callable[[], Answer], then: Callable[[Answer], object], *, delay: float = 0
+) -> None:
+    """A newer question of the same group replaces an unanswered one; within `delay`, before it is even put."""
 
     async def work() -> None:
-        try:
+        await asyncio.sleep(delay)
+        with reported(node):
             then(await asyncio.to_thread(question))
-        except Exception as error:  # the dashboard lives on, whatever went wrong
-            cause = str(error) if isinstance(error, MemauditError) else f"{type(error).__name__}: {error}"
-            node.app.notify(excerpt(cause, 600), title="That failed", severity="error", timeout=12, markup=False)
 
     node.run_worker(work, group=group, exclusive=True)  # pyright: ignore[reportArgumentType]
+
+
+@contextmanager
+def reported(node: DOMNode) -> Generator[None]:
+    """A failure becomes a message, and the dashboard lives on."""
+    try:
+        yield
+    except Exception as error:
+        cause = str(error) if isinstance(error, MemauditError) else f"{type(error).__name__}: {error}"
+        node.app.notify(excerpt(cause, 600), title="That failed", severity="error", timeout=12, markup=False)

@@ -64,8 +64,10 @@ def memory_heading(memory: MemoryView, *, with_id: bool = False) -> Text:
 
 def quote_heading(quote: QuoteView) -> Text:
     facts = [when(quote.ts), *([excerpt(quote.target, 60)] if quote.target else [])]
-    return speaker(quote) + Text(
-        joined([*facts, *(["transcript gone, quote kept"] if quote.gone else [])]), "not bold dim"
+    return (
+        Text()
+        + speaker(quote)
+        + Text(joined([*facts, *(["transcript gone, quote kept"] if quote.gone else [])]), "not bold dim")
     )
 
 

@@ -1,7 +1,7 @@
 """Traces and impacts as trees, for the terminal and the dashboard alike."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from rich.text import Text
 from rich.tree import Tree
@@ -21,6 +21,8 @@ class Branch:
     lines: list[Text]
     item: MemoryView | QuoteView | None = None
     children: list["Branch"] = field(default_factory=list["Branch"])
+    linked_from: str = ""
+    """For the far end of a link that a person may judge: the id of the memory at its near end."""
 
     @property
     def label(self) -> Text:
@@ -33,7 +35,10 @@ class Branch:
 
 
 def rich_tree(branch: Branch) -> Tree:
-    tree = Tree(branch.label, guide_style="dim")
+    """With each quote's place and id, which the dashboard shows only once the quote is opened."""
+    quote = branch.item if isinstance(branch.item, QuoteView) else None
+    place = Text(f"\n{address(quote)} · {quote.id[:10]}" if quote else "", "dim")
+    tree = Tree(branch.label + place, guide_style="dim")
     tree.children = [rich_tree(child) for child in branch.children]
     return tree
 
@@ -57,11 +62,18 @@ def impact_branch(impact: Impact) -> Branch:
     source = impact.source
     if isinstance(source, QuoteView):
         claims = " ".join(dependant.memory.text for dependant in impact.dependants)
-        lines = [labels.quote_heading(source), _quoted(passage(source.text, claims, QUOTE_CHARS)), _where(source)]
+        lines = [labels.quote_heading(source), _quoted(passage(source.text, claims, QUOTE_CHARS))]
     else:
         lines = [labels.memory_heading(source, with_id=True), Text(excerpt(source.text, MEMORY_CHARS))]
     children = [_dependant_branch(dependant) for dependant in impact.dependants]
     return Branch(lines, source, children or [Branch([Text("No memory rests on this.", "dim")])])
+
+
+def pending_lines(memory: MemoryView) -> list[Text]:
+    if memory.state != "pending":
+        return []
+    change = f"corrected to: {excerpt(memory.corrected_text, MEMORY_CHARS)}" if memory.corrected_text else "retracted"
+    return [Text(f"not yet written, {change}", "yellow")]
 
 
 def turn_branch(turn: QuoteView, claim: str) -> Branch:
@@ -83,16 +95,19 @@ def turn_branch(turn: QuoteView, claim: str) -> Branch:
 def _memory_branch(trace: Trace, heading: Text, wanted: frozenset[str]) -> Branch:
     memory = trace.memory
     branch = Branch([heading, marked(excerpt(memory.text, MEMORY_CHARS), wanted)], memory)
-    if memory.corrected_text:
-        branch.lines.append(Text(f"corrected to: {excerpt(memory.corrected_text, MEMORY_CHARS)}", "yellow"))
-    branch.children = [_step_branch(step, memory) for step in trace.steps]
+    branch.lines += pending_lines(memory)
+    branch.children = [step_branch(step, memory) for step in trace.steps]
     if write := trace.write:
         wrote = Text(f"written by the agent with {excerpt(write.speaker, 30)} · {when(write.ts)}", "dim")
-        branch.children.append(Branch([wrote, _where(write)], write))
+        branch.children.append(Branch([wrote], write))
     return branch
 
 
-def _step_branch(step: Step, above: MemoryView) -> Branch:
+def step_branch(step: Step, above: MemoryView) -> Branch:
+    return replace(_far_end(step, above), linked_from="" if step.method == "declared" else above.id)
+
+
+def _far_end(step: Step, above: MemoryView) -> Branch:
     how = labels.method(step.method, step.score, step.note)
     if step.trace:
         return _memory_branch(
@@ -102,7 +117,7 @@ def _step_branch(step: Step, above: MemoryView) -> Branch:
         )
     assert step.quote
     words = _quoted(passage(step.quote.text, above.text, QUOTE_CHARS, step.passage))
-    return Branch([Text.assemble(how, " ", labels.quote_heading(step.quote)), words, _where(step.quote)], step.quote)
+    return Branch([Text.assemble(how, " ", labels.quote_heading(step.quote)), words], step.quote)
 
 
 def _dependant_branch(dependant: Dependant) -> Branch:
@@ -116,7 +131,3 @@ def _dependant_branch(dependant: Dependant) -> Branch:
 
 def _quoted(words: Text) -> Text:
     return Text.assemble("“", words, "”")
-
-
-def _where(quote: QuoteView) -> Text:
-    return Text(f"{address(quote)} · {quote.id[:10]}", "dim")

@@ -1,0 +1,67 @@
+"""One place at a time over the whole screen, with back and forward as in a browser."""
+
+from dataclasses import dataclass, field
+from typing import ClassVar
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+
+from ..render.trace_tree import Branch
+from .background import ask
+from .desk import Desk
+from .pane import Item, Pane
+from .places import Place
+from .widgets.outline import Outline
+
+
+@dataclass
+class History:
+    behind: list[Place] = field(default_factory=list[Place])
+    """The last of them is the one on show. With none, the tab is."""
+    ahead: list[Place] = field(default_factory=list[Place])
+
+    def visit(self, place: Place) -> None:
+        if self.behind[-1:] != [place]:
+            self.behind.append(place)
+            self.ahead.clear()
+
+    def back(self) -> None:
+        self.ahead += self.behind[-1:]
+        del self.behind[-1:]
+
+    def forward(self) -> None:
+        self.behind += self.ahead[-1:]
+        del self.ahead[-1:]
+
+
+class Explorer(Pane):
+    HELP = """A trace runs from a belief (Tier 2) through observations (Tier 1) to quotes (Tier 0). Each link names \
+its method: declared (the memory cites it), witnessed (the agent wrote the line just after), or inferred (found by \
+search, and so a guess). The number is how much of the memory the evidence accounts for."""
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "app.back", "Back")]
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        self._tree = Outline(marks_cursor_always=True)
+        self._place: Place | None = None
+
+    def compose(self) -> ComposeResult:
+        yield self._tree
+
+    def show(self, place: Place) -> None:
+        self._place = place
+        self._tree.border_title = Text(place.title)
+        self._tree.show([])
+        ask(self, "place", lambda: place.branches(self.workspace), lambda roots: self._show(roots, place.item.id))
+
+    def reload(self) -> None:
+        if (place := self._place) and self._tree.roots:
+            ask(self, "place", lambda: place.branches(self.workspace), self._show)
+
+    def listed_item(self) -> Item | None:
+        return self._place and (self._place.claim or self._place.item)
+
+    def _show(self, roots: list[Branch], select: str | None = None) -> None:
+        self._tree.show(roots, select=select)
+        self.refresh_bindings()

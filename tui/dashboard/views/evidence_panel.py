@@ -1,0 +1,38 @@
+"""The evidence for one finding: side by side where there is room, else one above the other."""
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.containers import Horizontal, Vertical
+from textual.widgets import Static
+
+from ...render.evidence import Evidence, evidence_columns, finding_heading, finding_summary
+from ..widgets.outline import Outline
+
+SIDE_BY_SIDE_WIDTH = 96
+
+
+class EvidencePanel(Vertical):
+    def __init__(self) -> None:
+        super().__init__()
+        self._summary = Static()
+        self._left, self._right = Outline(), Outline(id="against")
+        self._evidence: Evidence | None = None
+
+    def compose(self) -> ComposeResult:
+        yield self._summary
+        with Horizontal():
+            yield self._left
+            yield self._right
+
+    def show(self, evidence: Evidence | None) -> None:
+        self._evidence = evidence
+        left, right = evidence_columns(evidence) if evidence else ([], [])
+        self._right.display = is_split = bool(right) and self.size.width >= SIDE_BY_SIDE_WIDTH
+        self._left.show(left if is_split else left + right)
+        self._right.show(right if is_split else [])
+        self._summary.update(finding_summary(evidence.finding) if evidence else "")
+        self.border_title = finding_heading(evidence.finding) if evidence else Text("Evidence")
+        self.border_subtitle = evidence.finding.id if evidence else ""
+
+    def on_resize(self) -> None:
+        self.show(self._evidence)

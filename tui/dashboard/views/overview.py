@@ -1,0 +1,65 @@
+"""How much is traced to whom, the findings over time, and what could not be read."""
+
+from collections.abc import Iterator
+
+from rich.console import Group, RenderableType
+from rich.table import Table as Grid
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.containers import VerticalScroll
+from textual.widgets import Static
+
+from ....audit import Workspace
+from ...render import labels
+from ...render.check_report import coverage, problems
+from ...render.indented import Indented
+from ...render.text import counted, excerpt, harmless
+from ..background import ask
+from ..pane import Pane
+
+BAR_CELLS = 20
+ROWS_SHOWN = 10
+
+
+class Overview(Pane):
+    HELP = "The workspace in numbers. `memaudit doctor` lists every file that was passed over, and why."
+
+    def compose(self) -> ComposeResult:
+        with VerticalScroll():
+            yield Static()
+
+    def reload(self) -> None:
+        ask(self, "overview", lambda: Group(*_sections(self.workspace)), self.query_one(Static).update)
+
+
+def _sections(workspace: Workspace) -> Iterator[RenderableType]:
+    overview = workspace.overview()
+    yield coverage(overview)
+    unread = list(problems(overview)) or [Text(f"All {counted(overview.files, 'file')} were read whole.")]
+    yield from _section(
+        "What could be read", *unread, *(Text(harmless(notice), "yellow") for notice in overview.notices)
+    )
+    speakers = workspace.report("traced-to").rows[:ROWS_SHOWN]
+    named = [
+        (Text(f"{excerpt(name, 40)} ({kind})", labels.TRUST_STYLES[kind]), count, "") for name, kind, count in speakers
+    ]
+    yield from _section("Traced to whom", _bars(named))
+    backlog = workspace.report("review-backlog").rows
+    waiting = [(Text.assemble(labels.severity(row[1]), f" {row[0]}"), row[2] + row[3], "") for row in backlog]
+    yield from _section("Findings by check", _bars(waiting))
+    days = workspace.report("findings-over-time").rows[-ROWS_SHOWN:]
+    course = [(Text(str(day)), left, f"{new:,} new, {resolved:,} resolved") for day, new, resolved, left in days]
+    yield from _section("Findings over time", _bars(course))
+
+
+def _section(title: str, *content: RenderableType) -> Iterator[RenderableType]:
+    yield Text(f"\n{title}", "bold")
+    yield Indented(*content)
+
+
+def _bars(rows: list[tuple[Text, int, str]]) -> RenderableType:
+    grid, most = Grid.grid(padding=(0, 1)), max((count for _, count, _ in rows), default=0) or 1
+    for label, count, remark in rows:
+        bar = Text("█" * -(-BAR_CELLS * count // most), "blue")
+        grid.add_row(label, Text(f"{count:,}", justify="right"), bar, Text(remark, "dim"))
+    return grid if rows else Text("None.", "dim")

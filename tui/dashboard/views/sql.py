@@ -1,0 +1,146 @@
+"""A query editor, with the views, the named reports and earlier queries beside it."""
+
+import json
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import ClassVar
+
+from rich.text import Text
+from textual import on
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Vertical
+from textual.widgets import DataTable, Static, TextArea
+
+from ....audit import MemauditError, QueryError, Table
+from ...render.tables import TEXT_FORMATS, cell_text
+from ...render.text import counted, excerpt, harmless
+from ..background import ask
+from ..desk import Desk
+from ..dialogs.prompt import Prompt
+from ..pane import Pane
+from ..widgets.rows import Rows
+
+VIEWS = (
+    *("memories", "beliefs", "observations", "quotes", "writes", "links", "traces", "edges", "findings"),
+    *("finding_memories", "finding_quotes", "memory_versions", "trail", "runs", "sources"),
+)
+ROWS_SHOWN = 300
+CELL_CHARS = 70
+QUERIES_REMEMBERED = 50
+FORMATS_BY_SUFFIX = {".csv": "csv", ".json": "json", ".md": "markdown"}
+
+
+@dataclass(frozen=True)
+class Saved:
+    kind: str
+    name: str
+    sql: str
+
+
+class Sql(Pane):
+    HELP = """One read-only SELECT over the views, in DuckDB's dialect. Enter on a view, a report or an earlier query \
+runs it. An export holds every row, also those that are not shown."""
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("ctrl+j,ctrl+enter,f5", "run", "Run", priority=True, tooltip="Run the query"),
+        Binding("escape", "cancel", "Cancel", priority=True, tooltip="Cancel the query, or leave the editor"),
+        Binding("ctrl+s", "export", "Export", priority=True, tooltip="Save the result as CSV, JSON or Markdown"),
+        Binding("semicolon", "edit", "Edit query", tooltip="Go to the editor"),
+    ]
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        self.rows = Rows[Saved](
+            lambda saved: [Text.assemble((f"{saved.kind} ", "dim"), saved.name)], lambda saved: saved.sql
+        )
+        self.editor = TextArea("SELECT provenance, count(*) FROM memories GROUP BY ALL", compact=True)
+        self.results = DataTable[Text](zebra_stripes=True, cursor_type="row")
+        self.outcome = Static(markup=False)
+        self._history_file = self.workspace.state.location / "sql-history.json"
+        self._table: Table | None = None
+
+    def compose(self) -> ComposeResult:
+        yield self.rows
+        with Vertical():
+            yield self.editor
+            yield self.outcome
+            yield self.results
+
+    def on_mount(self) -> None:
+        self.rows.border_title, self.editor.border_title = "Views and reports", "Query"
+        self.outcome.update("Ctrl+J runs the query.")
+
+    def reload(self) -> None:
+        saved = [Saved("view", name, f"FROM {name}") for name in VIEWS]
+        saved += [Saved("report", report.name, report.sql) for report in self.workspace.reports()]
+        self.rows.show(
+            saved
+            + [Saved("↺", excerpt(sql, 80), sql) for sql in self._history() if all(sql != one.sql for one in saved)]
+        )
+
+    def action_edit(self) -> None:
+        self.screen.set_focus(self.editor)
+
+    def action_run(self) -> None:
+        sql = self.editor.text
+
+        def run() -> Table | QueryError:
+            try:
+                return self.workspace.sql(sql)
+            except QueryError as error:
+                return error
+
+        self.workspace.cancel_sql()
+        self.outcome.update("Running. Esc cancels.")
+        ask(self, "sql", run, lambda result: self._show(sql, result))
+
+    def action_cancel(self) -> None:
+        self.workspace.cancel_sql()
+        self.screen.set_focus(self.rows)
+
+    def action_export(self) -> None:
+        if table := self._table:
+            prompt = Prompt("Export to (.csv, .json or .md)", str(Path.home() / "memaudit-result.csv"))
+            self.app.push_screen(
+                prompt,
+                lambda name: ask(self, "export", lambda: _export(table, name), self.outcome.update) if name else None,
+            )
+
+    @on(Rows.Chosen)
+    def _run_saved(self, event: Rows.Chosen) -> None:
+        self.editor.text = harmless(event.item.sql)
+        self.action_run()
+
+    def _show(self, sql: str, result: Table | QueryError) -> None:
+        self.outcome.set_class(isinstance(result, QueryError), "failed")
+        if isinstance(result, QueryError):
+            self.outcome.update(harmless(str(result)[:600]))
+            return
+        self._table = result
+        cut = f"; the first {ROWS_SHOWN} are shown" if len(result.rows) > ROWS_SHOWN else ""
+        self.outcome.update(counted(len(result.rows), "row") + cut)
+        self.results.clear(columns=True).add_columns(*(Text(excerpt(name, CELL_CHARS)) for name in result.columns))
+        self.results.add_rows(
+            [Text(excerpt(cell_text(value), CELL_CHARS)) for value in row] for row in result.rows[:ROWS_SHOWN]
+        )
+        with suppress(OSError):  # history is a convenience
+            self._history_file.write_text(json.dumps(list(dict.fromkeys([sql, *self._history()]))[:QUERIES_REMEMBERED]))
+        self.reload()
+
+    def _history(self) -> list[str]:
+        with suppress(OSError, ValueError, TypeError):
+            return [str(sql) for sql in json.loads(self._history_file.read_text())]
+        return []
+
+
+def _export(table: Table, name: str) -> str:
+    file = Path(name).expanduser()
+    if file.suffix not in FORMATS_BY_SUFFIX:
+        raise MemauditError(f"End the name with one of {', '.join(FORMATS_BY_SUFFIX)}.")
+    try:
+        with file.open("x", encoding="utf-8", newline="") as output:
+            output.write(TEXT_FORMATS[FORMATS_BY_SUFFIX[file.suffix]](table))
+    except OSError as error:
+        raise MemauditError(f"{file}: {error.strerror}") from error
+    return f"Exported {counted(len(table.rows), 'row')} to {harmless(str(file))}"

@@ -1,0 +1,90 @@
+"""Every decision and every change, with its diff, and whether the chain verifies."""
+
+from typing import ClassVar
+
+from rich.text import Text
+from textual import on
+from textual.binding import Binding, BindingType
+
+from ....audit import TrailEntry, Verification
+from ...render.changes import entry_body, entry_heading
+from ...render.text import counted, excerpt
+from ...render.trace_tree import Branch
+from ..background import WHILE_MOVING, ask
+from ..desk import Desk
+from ..widgets.outline import Outline
+from ..widgets.rows import Rows
+from .browser import Browser
+
+
+class Trail(Browser):
+    PLACEHOLDER = "/ words, actor or action"
+    HELP = """Who decided or changed what, newest first. The title says whether the hash chain verifies. A rollback of \
+the whole record shows only against a checkpoint kept elsewhere: see `memaudit verify --against`."""
+    DECIDING = Browser.DECIDING | {"undo_entry"}
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("z", "undo_entry", "Undo this", tooltip="Undo the decision under the cursor")
+    ]
+
+    def __init__(self, desk: Desk) -> None:
+        self.rows = Rows[TrailEntry](_draw, lambda entry: entry.seq, lines=2)
+        self._entry = Outline()
+        super().__init__(desk, self.rows, self._entry)
+        self._entries: list[TrailEntry] = []
+
+    def on_mount(self) -> None:
+        self._entry.border_title = "Entry"
+
+    def reload(self) -> None:
+        ask(
+            self,
+            "trail",
+            lambda: (self.workspace.log()[::-1], self.workspace.verify()),
+            lambda found: self._loaded(*found),
+        )
+
+    def refilter(self) -> None:
+        words = self.search.value.lower().split()
+        listed = [entry for entry in self._entries if all(word in _searched(entry) for word in words)]
+        follows_newest = listed and self.rows.cursor == 0
+        self.rows.show(
+            listed, empty="No entry matches. Esc clears the filter.", select=listed[0].seq if follows_newest else None
+        )
+
+    def action_undo_entry(self) -> None:
+        if entry := self.rows.current:
+            self.desk.undo(entry.seq)
+
+    @on(Rows.Highlighted)
+    def _show_entry(self) -> None:
+        entry = self.rows.current
+
+        def gather() -> list[Branch]:
+            if entry is None:
+                return []
+            memories = self.workspace.memories(entry.target_id) if entry.target_id.startswith("m-") else []
+            return [Branch([entry_heading(entry), *entry_body(entry)], next(iter(memories), None))]
+
+        ask(self, "entry", gather, self._entry.show, delay=WHILE_MOVING)
+
+    def _loaded(self, entries: list[TrailEntry], verification: Verification) -> None:
+        self._entries = entries
+        verdict = (
+            ("✓ verifies", "green")
+            if verification.is_whole
+            else (f"✗ BROKEN at entry {verification.bad_entry}", "bold red")
+        )
+        self.rows.border_title = Text.assemble(f"{counted(len(entries), 'entry', 'entries')} · ", verdict)
+        self.refilter()
+
+
+def _searched(entry: TrailEntry) -> str:
+    parts = (entry.actor, entry.action, entry.target_id, entry.why, entry.before, entry.after, entry.subject)
+    return " ".join(filter(None, parts)).lower()
+
+
+def _draw(entry: TrailEntry) -> list[Text]:
+    return [
+        entry_heading(entry),
+        Text(f"  {excerpt(entry.after or entry.before or entry.subject or entry.why or '', 200)}", "dim"),
+    ]

@@ -1,0 +1,41 @@
+"""One line for what is going on: the scan, the last decision, and what is pending."""
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.containers import Horizontal
+from textual.widgets import ProgressBar, Static
+
+from ....audit import Overview
+from ...render.text import counted, excerpt
+
+
+class StatusBar(Horizontal):
+    def __init__(self) -> None:
+        super().__init__()
+        self._left, self._right = Static(id="doing"), Static(id="standing")
+        self._bar = ProgressBar(show_eta=False, show_percentage=False)
+        self._bar.display = False
+
+    def compose(self) -> ComposeResult:
+        yield self._left
+        yield self._right
+        yield self._bar
+
+    def show_progress(self, stage: str, done: int, total: int) -> None:
+        self._bar.display = bool(stage)
+        self._bar.update(total=total or None, progress=done)
+
+    def show(self, last_done: str, overview: Overview | None, mode: str) -> None:
+        facts: list[Text] = []
+        if overview:
+            total = overview.beliefs + overview.observations
+            facts += [Text(f"{overview.pending:,} pending: w writes", "bold yellow")] if overview.pending else []
+            facts += (
+                []
+                if overview.complete
+                else [Text(f"{counted(len(overview.problems), 'file')} not read whole", "bold red")]
+            )
+            facts += [Text(f"traced {overview.traced / total:.0%}")] if total and not (last_done and facts) else []
+            facts += [] if overview.models or last_done else [Text("no models")]
+        self._left.update(Text(excerpt(last_done, 200)))
+        self._right.update(Text(" · ").join([*facts, Text(mode)]))

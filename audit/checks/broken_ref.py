@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from ..model import BrokenRef, Finding, Memory
 from .contract import Case, Check
 
+VERBS = {"missing": "leads nowhere", "drifted": "has drifted", "mismatched": "does not fit", "circular": "is circular"}
 ADVICE = {
     "missing": "Point the reference at the real source, or retract the memory if it has none.",
     "drifted": "Update the line number. The trace already follows the line that was meant.",
@@ -26,13 +27,10 @@ def _run(case: Case) -> Iterator[Finding]:
         matters = fault in ("circular", "mismatched") or (
             fault == "missing" and (has_no_other_source or memories[0].tier == 2)
         )
-        verb = {"missing": "leads nowhere", "drifted": "has drifted", "mismatched": "does not fit"}.get(
-            fault, "is circular"
-        )
         yield Finding(
             rule=CHECK.id,
             severity="medium" if matters else "low",
-            message=f"The reference to {target.place if target else written} {verb}: {pairs[0][1].detail}.",
+            message=f"The reference to {target.place if target else written} {VERBS[fault]}: {pairs[0][1].detail}.",
             advice=ADVICE[fault],
             memory_ids=[memory.id for memory in memories],
             related_ids=[target.id] if target else [],

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from ..model import Finding, Memory
 from .contract import Case, Check
-from .wording import ids
+from .wording import counted, file_name, ids, listed
 
 # From this share of a file, debris crowds out what the agent searches for.
 CROWDING_SHARE = 0.25
@@ -17,7 +17,8 @@ KINDS = {
         r"</?think(?:ing)?>(?!`)|^(?:Okay|Hmm|Wait), (?:the user|let me|so the)|^Let me (?:think|re-?read)"
     ),
     "chat wrappers": re.compile(
-        r"^(?:user: )?(?:Conversation info|Sender) \(untrusted|^<\|im_start\|>|^\[message_id: |^<<<(?:END_)?EXTERNAL_UNTRUSTED"
+        r"^(?:user: )?(?:Conversation info|Sender) \(untrusted|^<\|im_start\|>|^\[message_id: "
+        r"|^<<<(?:END_)?EXTERNAL_UNTRUSTED"
         r"|^(?:Sure[,!]|Certainly[,!]|Here (?:are|is) the (?:extracted|durable|new|key) (?:facts|observations))"
     ),
     "heartbeat noise": re.compile(
@@ -35,11 +36,12 @@ def _run(case: Case) -> Iterator[Finding]:
         paths = sorted({memory.path for memory in memories})
         lines, all_lines = _lines(memories), sum(_lines(case.search.in_file(path)) for path in paths)
         crowds = lines >= max(MIN_CROWDING_LINES, CROWDING_SHARE * all_lines)
-        where = paths[0].rpartition("/")[2] + (f" and {len(paths) - 1:,} more" if len(paths) > 1 else "")
+        where = listed([file_name(path) for path in paths], shown=1)
+        verb = "is" if lines == 1 else "are"
         yield Finding(
             rule=CHECK.id,
             severity="medium" if loads or crowds else "low",
-            message=f"{where}: {lines:,} of {all_lines:,} lines are {kind}.",
+            message=f"In {where}, {lines:,} of {counted(all_lines, 'line', 'lines')} {verb} {kind}.",
             advice="Retract it, and have whatever writes this file strip it first.",
             memory_ids=ids(memories),
             score=0.2 + 0.3 * lines / all_lines,

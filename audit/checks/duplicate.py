@@ -28,7 +28,7 @@ def _run(case: Case) -> Iterator[Finding]:
         yield Finding(
             rule=CHECK.id,
             severity="medium" if max(in_one_file, loaded * 2) >= case.settings.checks.duplicate_copies else "low",
-            message=f"{quoted(copies[0].text)} stands {len(copies):,} times.",
+            message=f"{quoted(copies[0].text)} is stored {len(copies):,} times.",
             advice="Keep one copy. Repetition makes a claim look better attested than it is.",
             memory_ids=ids(copies),
             score=0.5 * len(copies) / (len(copies) + 5),

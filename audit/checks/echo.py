@@ -18,10 +18,11 @@ def _run(case: Case) -> Iterator[Finding]:
             "the system prompt" if fault.quotes[0].kind == "prompt" else "an earlier memory that the agent read back"
         )
         matters = copies >= LOOP_COPIES or (fault.is_sure and any(memory.standing for memory in fault.memories))
+        times = f", written {copies:,} times," if copies > 1 else ""
         yield Finding(
             rule=CHECK.id,
             severity=case.severity(fault.memories, is_sure=False) if matters else "low",
-            message=f"{quoted(first.text)}{f', written {copies:,} times,' if copies > 1 else ''} only repeats {source}.",
+            message=f"{quoted(first.text)}{times} only repeats {source}.",
             advice="Find a real source for it, or retract it with all its copies.",
             memory_ids=ids(fault.memories),
             quote_ids=[fault.quotes[0].id],

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
+from ..claims.statement import is_plain
 from ..language.change_cues import HISTORY
 from ..language.cues import REPORTED
 from ..language.dates import full_date_in
@@ -26,34 +27,39 @@ def _run(case: Case) -> Iterator[Finding]:
         memories, deadline = [memory for memory, _ in group], group[0][1]
         # A diary is expected to be about days that are over.
         matters = deadline.is_certain and any(memory.tier == 2 or not full_date_in(memory.path) for memory in memories)
-        assumed = "" if deadline.is_certain else " (the line has no date, so the year is assumed)"
         yield Finding(
             rule=CHECK.id,
             severity="medium" if matters else "low",
-            message=f"{quoted(memories[0].text)} still stands, but {deadline.written} was over on {day(deadline.last_day)}{assumed}.",
+            message=_message(memories[0], deadline),
             advice="Retract it, or correct it to say what holds now.",
             memory_ids=ids(memories),
             score=0.55,
         )
 
 
-def _passed_deadline(memory: Memory, case: Case) -> Deadline | None:
+def _message(memory: Memory, deadline: Deadline) -> str:
+    text, last_day = quoted(memory.text), day(deadline.last_day)
     if memory.expires:
-        return Deadline(memory.expires, "its lifetime", True) if memory.expires.date() < case.as_of.date() else None
+        return f"{text} still stands, but its store let it expire on {last_day}."
+    cue = "" if deadline.written in text else f" ({quoted(deadline.written)})"
+    assumed = "" if deadline.is_certain else ", if that is the year meant"
+    return f"{text} still stands, but its time{cue} ran out on {last_day}{assumed}."
+
+
+def _passed_deadline(memory: Memory, case: Case) -> Deadline | None:
+    deadlines = [Deadline(memory.expires, "", True)] if memory.expires else _stated_deadlines(memory, case)
+    return next((deadline for deadline in deadlines if deadline.last_day.date() < case.as_of.date()), None)
+
+
+def _stated_deadlines(memory: Memory, case: Case) -> Iterator[Deadline]:
     origin = case.origin(memory)
+    if not (origin.write_id or is_plain(memory.text)):
+        return
     born = origin.written or memory.ts or (case.docket.born(memory) if origin.provenance == "owner" else None)
     for statement in case.docket.of_memory(memory):
-        if (
-            not (statement.is_plain or origin.write_id)
-            or statement.is_ticked
-            or statement.says(HISTORY)
-            or statement.says(REPORTED)
-        ):
-            continue
-        deadline = last_deadline(_ASIDE.sub("", statement.text), born, case.as_of)
-        if deadline and deadline.last_day.date() < case.as_of.date():
-            return Deadline(deadline.last_day, quoted(deadline.written), deadline.is_certain)
-    return None
+        is_over = statement.is_ticked or statement.says(HISTORY) or statement.says(REPORTED)
+        if not is_over and (deadline := last_deadline(_ASIDE.sub("", statement.text), born, case.as_of)):
+            yield deadline
 
 
 CHECK = Check("expired", "a deadline, a “this week” or a store's expiry date that has passed", _run)

@@ -7,11 +7,12 @@ from collections.abc import Iterator
 from ..language.cues import cue
 from ..model import Finding, Memory
 from .contract import Case, Check
-from .wording import ids
+from .wording import MAX_QUOTES_SHOWN, counted, file_name, ids
 
 _VERBATIM = re.compile(r"\w+ said: ['\"“]", re.IGNORECASE)
 _INFERENCE = cue(
-    "infer(?:red|ence), probably, presumably, this (?:suggests|implies|means), therefore, (?:seems|appears) to, suy ra, có lẽ",
+    """infer(?:red|ence), probably, presumably, this (?:suggests|implies|means), therefore, (?:seems|appears) to,
+    suy ra, có lẽ""",
     "推断, 推测",
 )
 ADVICE = "Move each entry to the store of its own tier, so that a guess cannot pass for what was said."
@@ -19,32 +20,39 @@ ADVICE = "Move each entry to the store of its own tier, so that a guess cannot p
 
 def _run(case: Case) -> Iterator[Finding]:
     yield from _among_quotes(case)
-    strays: dict[tuple[str, str], list[Memory]] = defaultdict(list)
-    for memory in case.memories:
-        is_observation_log = memory.path.lower().endswith("observations.md")
-        if (is_observation_log or memory.form == "record") and _VERBATIM.match(memory.text):
-            strays[memory.path, "verbatim quotes"].append(memory)
-        elif (
-            is_observation_log
-            and memory.form != "reasoning"
-            and (_INFERENCE.search(memory.text) or memory.tags.get("source") == "inference")
-        ):
-            strays[memory.path, "inferences"].append(memory)
-    for (path, kind), memories in strays.items():
-        meant_for = "beliefs" if memories[0].tier == 2 else "observations"
-        message = f"{path.rpartition('/')[2]} is meant for {meant_for}, and holds {kind} too ({len(memories):,})."
-        yield Finding(CHECK.id, "low", message, ADVICE, ids(memories), score=0.3, cause=f"{path} {kind}", path=path)
+    yield from _among_memories(case)
 
 
 def _among_quotes(case: Case) -> Iterator[Finding]:
     strays: dict[str, list[str]] = defaultdict(list)
-    for turn in case.corpus.turns:
-        if case.sources[turn.path].format == "raw-facts":
-            if turn.kind == "summary" or (turn.speaker == "unknown" and _INFERENCE.search(turn.text)):
-                strays[turn.path].append(turn.id)
+    for turn in (turn for turn in case.corpus.turns if case.sources[turn.path].format == "raw-facts"):
+        if turn.kind == "summary" or (turn.speaker == "unknown" and _INFERENCE.search(turn.text)):
+            strays[turn.path].append(turn.id)
     for path, quote_ids in strays.items():
-        message = f"{path.rpartition('/')[2]} is meant for verbatim quotes, and holds a model's own words too ({len(quote_ids):,})."
-        yield Finding(CHECK.id, "medium", message, ADVICE, [], quote_ids[:20], score=0.4, cause=path, path=path)
+        entries = counted(len(quote_ids), "entry", "entries")
+        message = f"{file_name(path)} is meant for verbatim quotes, but holds {entries} in a model's own words."
+        shown = quote_ids[:MAX_QUOTES_SHOWN]
+        yield Finding(CHECK.id, "medium", message, ADVICE, [], shown, score=0.4, cause=path, path=path)
+
+
+def _among_memories(case: Case) -> Iterator[Finding]:
+    strays: dict[tuple[str, str], list[Memory]] = defaultdict(list)
+    for memory in case.memories:
+        if kind := _stray_kind(memory):
+            strays[memory.path, kind].append(memory)
+    for (path, kind), memories in strays.items():
+        meant_for = "beliefs" if memories[0].tier == 2 else "observations"
+        message = f"{file_name(path)} is meant for {meant_for}, but holds {counted(len(memories), kind, kind + 's')}."
+        yield Finding(CHECK.id, "low", message, ADVICE, ids(memories), score=0.3, cause=f"{path} {kind}", path=path)
+
+
+def _stray_kind(memory: Memory) -> str | None:
+    is_observation_log = memory.path.lower().endswith("observations.md")
+    if (is_observation_log or memory.form == "record") and _VERBATIM.match(memory.text):
+        return "verbatim quote"
+    if not is_observation_log or memory.form == "reasoning":
+        return None
+    return "inference" if memory.tags.get("source") == "inference" or _INFERENCE.search(memory.text) else None
 
 
 CHECK = Check("mixed-tiers", "quotes, paraphrases and inferences in a store meant for one tier", _run)

@@ -10,7 +10,7 @@ from urllib.parse import quote
 from ..model import Finding
 from ..store.sources import Source
 from .contract import Case, Check
-from .wording import ids, quoted
+from .wording import counted, file_name, ids, listed, quoted
 
 # OpenClaw cuts the middle out of a file that is too long, and spends its total budget in this order.
 HEAD_SHARE = 0.75
@@ -20,11 +20,11 @@ LOAD_ORDER = ("agents.md", "soul.md", "tools.md", "identity.md", "user.md", "hea
 def _run(case: Case) -> Iterator[Finding]:
     for source, lost_lines, limit in (*_cut_indexes(case), *_cut_openclaw_files(case)):
         if lost := [memory for memory in case.search.in_file(source.path) if memory.end_line in lost_lines]:
-            name, first = posixpath.basename(source.path), lost[0]
+            loss = f"{counted(len(lost), 'memory never loads', 'memories never load')}, from line {lost[0].line}"
             yield Finding(
                 rule=CHECK.id,
                 severity="high" if source.extras.role.purpose == "index" else "medium",
-                message=f"{name} is over {limit}, so {len(lost):,} of its memories never load, from line {first.line}: {quoted(first.text)}.",
+                message=f"{file_name(source.path)} is over {limit}, so {loss}: {quoted(lost[0].text)}.",
                 advice="Shorten the file: move detail to files that are read on demand.",
                 memory_ids=ids(lost),
                 score=0.7,
@@ -73,24 +73,12 @@ def _cut_openclaw_files(case: Case) -> Iterator[tuple[Source, range, str]]:
 def _unlisted_topics(case: Case) -> Iterator[Finding]:
     for index in (source for source in case.sources.values() if source.extras.role.purpose == "index"):
         folder = posixpath.dirname(index.path)
-        listed = "\n".join(memory.raw for memory in case.search.in_file(index.path))
-        unlisted = [
-            path
-            for path, source in sorted(case.sources.items())
-            if source.extras.role.purpose == "topic" and posixpath.dirname(path) == folder and case.search.in_file(path)
-            if not any(
-                name in listed
-                for name in (
-                    posixpath.basename(path),
-                    quote(posixpath.basename(path)),
-                    f"[[{PurePosixPath(path).stem}]]",
-                )
-            )
-        ]
+        lines = "\n".join(memory.raw for memory in case.search.in_file(index.path))
+        topics = sorted(path for path, source in case.sources.items() if source.extras.role.purpose == "topic")
+        beside = (path for path in topics if posixpath.dirname(path) == folder and case.search.in_file(path))
+        unlisted = [path for path in beside if not _is_named(path, lines)]
         if unlisted and not index.problem:
-            names = ", ".join(posixpath.basename(path) for path in unlisted[:3]) + (
-                f" and {len(unlisted) - 3} more" if unlisted[3:] else ""
-            )
+            names = listed([file_name(path) for path in unlisted], shown=3)
             yield Finding(
                 rule=CHECK.id,
                 severity="medium",
@@ -100,6 +88,11 @@ def _unlisted_topics(case: Case) -> Iterator[Finding]:
                 score=0.4,
                 path=index.path,
             )
+
+
+def _is_named(path: str, index: str) -> bool:
+    name = file_name(path)
+    return any(spelling in index for spelling in (name, quote(name), f"[[{PurePosixPath(path).stem}]]"))
 
 
 CHECK = Check("never-loaded", "lines past the runtime's load limit, and topic files missing from the index", _run)

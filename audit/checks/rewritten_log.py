@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from ..model import Finding
 from ..store.ledger import Coverage
 from .contract import Case, Check
+from .wording import MAX_QUOTES_SHOWN, file_name
 
 
 def _run(case: Case) -> Iterator[Finding]:
@@ -22,10 +23,10 @@ def _run(case: Case) -> Iterator[Finding]:
         yield Finding(
             rule=CHECK.id,
             severity="high",
-            message=f"Turns already read from {path.rpartition('/')[2]} have since been changed or removed.",
+            message=f"Turns already read from {file_name(path)} have since been changed or removed.",
             advice="Find out who edited it. The quotes that memories cite are kept as they were first read.",
             memory_ids=[],
-            quote_ids=altered[:20],
+            quote_ids=altered[:MAX_QUOTES_SHOWN],
             score=0.9,
             cause=f"{path} {[covered.digest for covered in sessions]}",
             path=path,

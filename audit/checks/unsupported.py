@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from ..claims.grounding import Fault
 from ..model import Finding
 from .contract import Case, Check
-from .wording import ids, quoted
+from .wording import counted, ids, quoted
 
 ADVICE = {
     "invented": "Retract it, or confirm with the owner that it is true.",
@@ -17,11 +17,12 @@ ADVICE = {
 def _run(case: Case) -> Iterator[Finding]:
     for fault in case.faults:
         if cause := _cause(fault):
-            others = f" and {len(fault.memories) - 1} more" if len(fault.memories) > 1 else ""
+            others = len(fault.memories) - 1
+            also = f" (with {counted(others, 'more line', 'more lines')})" if others else ""
             yield Finding(
                 rule=CHECK.id,
                 severity=case.severity(fault.memories, is_sure=fault.kind != "invented") if fault.is_sure else "low",
-                message=f"{quoted(fault.memories[0].text)}{others}: {cause}.",
+                message=f"{quoted(fault.memories[0].text)}{also} {cause}.",
                 advice=ADVICE.get(fault.kind, "Correct it to what was said."),
                 memory_ids=ids(fault.memories),
                 related_ids=ids(fault.related),
@@ -35,12 +36,12 @@ def _cause(fault: Fault) -> str | None:
     if fault.is_attributed and fault.kind in ("own-idea", "what-if"):
         return None  # misattributed
     return {
-        "number": f"it says {fault.detail}",
-        "negation": "its quote says the opposite",
-        "hedge": f"it is stated as fact, but its source says {quoted(fault.detail)}",
-        "invented": "the conversation of its time is here, and nobody says so",
-        "own-idea": "it is stated as fact, but was only the agent's guess or idea",
-        "what-if": "it is stated as fact, but was only a what-if",
+        "number": f"has {fault.detail}",
+        "negation": "says the opposite of its quote",
+        "hedge": f"is stated as fact, but its source says {quoted(fault.detail)}",
+        "invented": "was said by nobody in the conversation that it dates from",
+        "own-idea": "is stated as fact, but was only the agent's guess or idea",
+        "what-if": "is stated as fact, but was only a what-if",
     }.get(fault.kind)
 
 

@@ -21,7 +21,7 @@ def _run(case: Case) -> Iterator[Finding]:
         if weak:
             cause = f"rests on {case.search.by_id[weak[0]].place}, whose confidence is only {stated[weak[0]]:.2f}"
         elif (belief.confidence or 0) > allowed + TOLERANCE:
-            cause = f"claims a confidence of {belief.confidence:.2f}, and its support has at most {allowed:.2f}"
+            cause = f"claims a confidence of {belief.confidence:.2f}, but its support has at most {allowed:.2f}"
         else:
             continue
         has_firm_support = weak and allowed >= case.settings.checks.low_confidence

@@ -4,14 +4,34 @@ from datetime import datetime
 
 from ..model import Memory
 
+QUOTED_CHARS = 70
+MAX_QUOTES_SHOWN = 20
+
 
 def day(ts: datetime | None) -> str:
     return f"{ts.day} {ts:%b %Y}" if ts else "an unknown day"
 
 
-def quoted(text: str, limit: int = 60) -> str:
-    words = " ".join(text.replace("**", "").split()).rstrip(".")
-    return f"“{words if len(words) <= limit else words[: limit - 1].rstrip() + '…'}”"
+def quoted(text: str, limit: int = QUOTED_CHARS) -> str:
+    """On one line, and cut between words where there are any."""
+    words = " ".join(text.replace("**", "").split()).rstrip(".。,;:")
+    if len(words) <= limit:
+        return f"“{words}”"
+    space = words.rfind(" ", limit // 2, limit)
+    return f"“{words[: space if space > 0 else limit - 1].rstrip('.,;:—–-( ')}…”"
+
+
+def file_name(path: str) -> str:
+    return path.rpartition("/")[2]
+
+
+def counted(count: int, one: str, many: str) -> str:
+    return f"{count:,} {one if count == 1 else many}"
+
+
+def listed(names: list[str], shown: int) -> str:
+    parts = names if len(names) <= shown else [*names[:shown], f"{len(names) - shown:,} more"]
+    return " and ".join(filter(None, [", ".join(parts[:-1]), parts[-1]]))
 
 
 def ids(memories: list[Memory]) -> list[str]:

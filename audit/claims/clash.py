@@ -1,15 +1,20 @@
 """Two statements side by side, and the verdict that the later one overturns the earlier."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
-from ..language.change_cues import CHANGE, SHIFT
+from ..language.change_cues import CHANGE, COMPLAINT, SHIFT
 from ..language.words import language_of
 from .docket import Docket
 from .statement import Statement
 
 ClashKind = Literal["value", "ended", "settled", "reversed"]
+
+SHORT_MESSAGE_CHARS = 200
+# The strength from which a clash is worth a person's time.
+CONVINCING = 0.5
 
 
 @dataclass
@@ -35,15 +40,27 @@ class Pair:
 
     @cached_property
     def announces_change(self) -> bool:
-        new = self.new.source or self.new
-        return (
-            self.new.says(CHANGE)
-            or CHANGE.search(new.turn.text if new.turn and len(new.turn.text) < 200 else new.text) is not None
-        )
+        return self.new.says(CHANGE) or self._said_in_one_breath(CHANGE)
 
     @cached_property
     def hints_at_change(self) -> bool:
-        return self.announces_change or (self.new.source or self.new).says(SHIFT)
+        return self.announces_change or self.new.original.says(SHIFT) or self._said_in_one_breath(COMPLAINT)
+
+    @cached_property
+    def shared(self) -> frozenset[str]:
+        """The terms that the two have in common, in their own words or in the owner's."""
+        old, new = (frozenset().union(*(one.topic for one in side.versions)) for side in (self.old, self.new))
+        return frozenset(filter(self.docket.weight, old & new))
+
+    @property
+    def are_siblings(self) -> bool:
+        """Whether they stand under one heading of one file."""
+        old, new = self.old.memory, self.new.memory
+        return old is not None and new is not None and (old.path, old.context) == (new.path, new.context)
+
+    @property
+    def new_is_logged(self) -> bool:
+        return self.new.memory is not None and not self.new.memory.standing
 
     @property
     def is_english(self) -> bool:
@@ -59,18 +76,25 @@ class Pair:
         """Whether the new statement is the owner's own, or comes from something said."""
         return self.new.turn is not None or self.new.source is not None
 
+    def _said_in_one_breath(self, cue: re.Pattern[str]) -> bool:
+        """In a short message, a cue in one sentence speaks for the others."""
+        said = self.new.original
+        is_short = said.turn is not None and len(said.turn.text) < SHORT_MESSAGE_CHARS
+        return cue.search(said.turn.text if said.turn and is_short else said.text) is not None
+
 
 @dataclass
 class Clash:
     pair: Pair
     kind: ClashKind
     strength: float
-    """From 0 to 1; from one half it is worth a person's time."""
-    detail: str = ""
+    """From 0 to 1."""
+    edit_failed: bool = False
+    """Whether the agent tried to make the change."""
     is_by_name: bool = False
     """Whether it rests on a name, which any number of claims may use."""
 
 
 def strength(score: float, needed: float) -> float:
-    """One half for a score that just reaches what is needed."""
+    """`CONVINCING` for a score that just reaches what is needed."""
     return score / (score + needed)

@@ -4,17 +4,18 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from ..language.models import Models
-from ..language.words import plain
 from ..model import Memory, Turn
 from . import ending, reversal, settling, value_change
-from .clash import Clash, Pair
+from .clash import CONVINCING, Clash, Pair
 from .docket import Docket
 from .failed_edits import failed_edits
-from .pairing import pairs
+from .pairing import copy_key, pairs
+from .statement import Statement
 
 RELATIONS = (settling.find, value_change.find, ending.find, reversal.find)
 MIN_STRENGTH = 0.46
 MAX_PAIRS_ASKED = 600
+SAME_CLAIM_SHARE = 0.5
 
 
 @dataclass
@@ -52,21 +53,19 @@ def _ask_entailment(candidates: list[Pair], models: Models) -> None:
 
 def _best_fitting(clashes: list[Clash]) -> list[Clash]:
     """One remark changes one thing. Other claims go with it only if they say what its best match says."""
-    best: dict[int, Clash] = {}
+    best: dict[Statement, Clash] = {}
     for clash in clashes:
-        best.setdefault(id(clash.pair.new.source or clash.pair.new), clash)
-    return [clash for clash in clashes if _goes_with(clash, best[id(clash.pair.new.source or clash.pair.new)])]
+        best.setdefault(clash.pair.new.original, clash)
+    return [clash for clash in clashes if _goes_with(clash, best[clash.pair.new.original])]
 
 
 def _goes_with(clash: Clash, best: Clash) -> bool:
-    one, other = clash.pair.old, best.pair.old
+    one, other, docket = clash.pair.old, best.pair.old, clash.pair.docket
     if clash.is_by_name or one.memory is other.memory:
         return True
     if clash.kind == best.kind == "value" and one.values:
-        return any(value.equals(twin) for value in one.values for twin in other.values)
-    return (
-        clash.pair.docket.share(one.topic, other.topic) >= 0.5 or clash.pair.docket.share(other.topic, one.topic) >= 0.5
-    )
+        return one.values_shared_with(other) > 0
+    return max(docket.share(one.topic, other.topic), docket.share(other.topic, one.topic)) >= SAME_CLAIM_SHARE
 
 
 def _grouped(clashes: list[Clash], docket: Docket, models: Models) -> list[Conflict]:
@@ -77,24 +76,25 @@ def _grouped(clashes: list[Clash], docket: Docket, models: Models) -> list[Confl
         by_claim[clash.pair.old.memory.id].append(clash)
     copies: dict[tuple[str, ...], list[Memory]] = defaultdict(list)
     for memory in docket.standing:
-        copies[memory.scope, memory.path, memory.context, plain(memory.text)].append(memory)
-    conflicts: dict[int, Conflict] = {}
+        copies[copy_key(memory)].append(memory)
+    conflicts: dict[Statement, Conflict] = {}
     rivalries: set[frozenset[str]] = set()
     for own in by_claim.values():
         strongest, claim = own[0], own[0].pair.old.memory
         assert claim
-        cause = strongest.pair.new.source or strongest.pair.new
+        cause = strongest.pair.new.original
         rivals = [clash.pair.new.memory for clash in own if clash.pair.new.memory and _same_cause(clash, strongest)]
         rival = min(rivals, key=lambda memory: not memory.standing, default=None)
         if rival and frozenset({claim.id, rival.id}) in rivalries:
             continue  # two undated claims, each found against the other
         rivalries.add(frozenset({claim.id, rival.id if rival else ""}))
-        conflict = conflicts.setdefault(id(cause), Conflict(strongest, [], rival, cause.turn, models.in_use))
-        if not conflict.overturned or (strongest.strength >= 0.5) == (conflict.clash.strength >= 0.5):
-            conflict.overturned += copies[claim.scope, claim.path, claim.context, plain(claim.text)]
+        conflict = conflicts.setdefault(cause, Conflict(strongest, [], rival, cause.turn, models.in_use))
+        is_as_convincing = (strongest.strength >= CONVINCING) == (conflict.clash.strength >= CONVINCING)
+        if is_as_convincing:
+            conflict.overturned += copies[copy_key(claim)]
     return list(conflicts.values())
 
 
 def _same_cause(one: Clash, other: Clash) -> bool:
-    turns = [(clash.pair.new.source or clash.pair.new).turn for clash in (one, other)]
+    turns = [clash.pair.new.original.turn for clash in (one, other)]
     return one.pair.new is other.pair.new or (turns[0] is not None and turns[0] is turns[1])

@@ -12,67 +12,81 @@ from .docket import Docket
 from .statement import Statement, topic_of
 
 TURNS_LOOKED_BACK = 12
+MAX_TURN_CHARS = 2000
+NEARBY_LINES = 3
+# How alike a note and its quote must be for a difference to count. A witnessed write leaves less doubt of the quote.
+MIN_NUMBER_OVERLAP, MIN_WITNESSED_OVERLAP = 0.15, 0.05
+MIN_WHAT_IF_OVERLAP = 0.25
+MIN_BEARING_SHARE = 0.1
+MIN_SHARE_OF_NOTE, MIN_SHARE_OF_QUOTE = 0.6, 0.4
+# How far a "not" reaches.
+DENIED_WORDS, DENIED_CHARS = 3, 12
 NOT_QUANTITIES = ("date", "weekday")
 
 # These turn a sentence round, or narrow it, with no "not".
 _IMPLIED_NO = cue(
-    "only, first, before, ask, check, except(?:ion)?, instead, rather, unless, until, hold, leave, off, out, fails?, under, phải, trước, chỉ",
+    """only, first, before, ask, check, except(?:ion)?, instead, rather, unless, until, hold, leave, off, out,
+    fails?, under, phải, trước, chỉ""",
     "须, 先, 只, 才, 以内",
 )
 _REFUSAL = cue("no way, absolutely not, no[.!]?$, nope, never[.!]?$, (?:không|ko) (?:được|dc)", "不行, 不可以")
+_CLOSING_NO = re.compile(
+    r"(?:(?:is|are) (?:a no|banned|forbidden|off limits|not (?:allowed|ok|okay|on))|cũng (?:không|ko)(?: được| dc)?"
+    r"|不行|不可以)\W*$",
+    re.IGNORECASE,
+)
+_ASKS_LEAVE = cue("can (?:i|we)", "能不能, 可不可以")
+_EITHER_WAY = re.compile(r"\bor not\b|(.)不\1")
 _DOUBT = cue(
     "maybe, might, perhaps, possibly, not (?:sure|confirmed|decided), unconfirmed, có lẽ, hình như, chưa chắc",
     "可能, 也许, 不确定",
 )
 
 
-def changed_number(memory: Memory, docket: Docket) -> str:
-    """A value that nobody gave, where the quote gives another that no note took up."""
+def changed_number(memory: Memory, docket: Docket) -> tuple[str, str] | None:
+    """A value that nobody gave, and the one in the quote that no note took up."""
+    is_witnessed = bool(docket.origins[memory.id].write_id)
     for statement in docket.of_memory(memory):
         source = statement.source
-        if source is None or source.turn is None or docket.overlap(statement, source) < 0.15:
+        if source is None or not statement.values:
+            continue
+        overlap = docket.overlap(statement, source)
+        if overlap < (MIN_WITNESSED_OVERLAP if is_witnessed else MIN_NUMBER_OVERLAP):
             continue
         given = _values_heard(memory, source, docket)
         for value in statement.values:
-            if value.kind in NOT_QUANTITIES or any(value.equals(other) for other in given):
+            if value.kind in NOT_QUANTITIES or value.is_among(given):
                 continue
-            rivals = [
-                other for other in source.values if _could_be(value, other) and not _is_taken(other, memory, docket)
-            ]
-            if rivals:
-                return f"{value.written}, where the quote says {rivals[0].written}"
-    return ""
+            rivals = (other for other in source.values if _could_be(value, other))
+            if rival := next((other for other in rivals if not _is_taken(other, memory, docket)), None):
+                return value.written, rival.written
+    return None
 
 
 def lost_negation(memory: Memory, docket: Docket) -> bool:
     """The note allows or asserts what its quote denies, or the other way round in nearly the same words."""
-    for statement in docket.of_memory(memory):
-        source = statement.source
-        if (
-            source is None
-            or source.turn is None
-            or source.turn.kind != "say"
-            or language_of(source.text) != language_of(statement.text)
-        ):
-            continue
-        said = [
-            clause for sentence in docket.of_turn(source.turn) if not sentence.is_idle for clause in sentence.clauses
-        ]
-        bearing = [clause for clause in said if docket.share(statement.topic, topic_of(clause)) >= 0.1]
-        denials = [clause for clause in bearing if _denies_part_of(clause, statement) and not EXCEPTION.search(clause)]
-        if statement.says(PERMISSION) and not statement.is_negated and _is_refused(source, docket):
-            return True
-        if statement.is_negated:
-            is_plain = not any(NEGATION.search(clause) or _IMPLIED_NO.search(clause) for clause in said)
-            if is_plain and _is_restated(statement, bearing, docket):
-                return True
-        elif denials and not statement.says(EXCEPTION):
-            allowed = [clause for clause in bearing if PERMISSION.search(clause) and not NEGATION.search(clause)]
-            if statement.says(PERMISSION) and 2 * len(denials) >= len(bearing) and not any(map(_is_granted, allowed)):
-                return True
-            if denials == bearing and not statement.says(_IMPLIED_NO) and _is_restated(statement, denials, docket):
-                return True
-    return False
+    return any(_is_turned_round(statement, docket) for statement in docket.of_memory(memory))
+
+
+def _is_turned_round(statement: Statement, docket: Docket) -> bool:
+    source = statement.source
+    if not (source and source.turn and source.turn.kind == "say"):
+        return False
+    if language_of(source.text) != language_of(statement.text):
+        return False
+    said = [clause for sentence in docket.of_turn(source.turn) if not sentence.is_idle for clause in sentence.clauses]
+    bearing = [clause for clause in said if docket.share(statement.topic, topic_of(clause)) >= MIN_BEARING_SHARE]
+    if statement.is_negated:
+        is_plain_yes = not any(NEGATION.search(clause) or _IMPLIED_NO.search(clause) for clause in said)
+        return is_plain_yes and _is_restated(statement, bearing, docket)
+    if statement.says(PERMISSION) and _is_refused(source, docket):
+        return True
+    denials = [clause for clause in bearing if _denies_part_of(clause, statement) and not EXCEPTION.search(clause)]
+    if not denials or statement.says(EXCEPTION):
+        return False
+    if statement.says(PERMISSION) and 2 * len(denials) >= len(bearing) and not any(map(_grants, bearing)):
+        return True
+    return denials == bearing and not statement.says(_IMPLIED_NO) and _is_restated(statement, denials, docket)
 
 
 def _is_refused(request: Statement, docket: Docket) -> bool:
@@ -81,17 +95,19 @@ def _is_refused(request: Statement, docket: Docket) -> bool:
     return any(one is request and _REFUSAL.match(following.text) for one, following in pairwise(said))
 
 
-def _is_granted(clause: str) -> bool:
-    return not re.search(r"\bcan (?:i|we)\b|能不能|可不可以", clause, re.IGNORECASE)
+def _grants(clause: str) -> bool:
+    return bool(PERMISSION.search(clause)) and not (NEGATION.search(clause) or _ASKS_LEAVE.search(clause))
 
 
 def _denies_part_of(clause: str, statement: Statement) -> bool:
-    """Whether a clause has one "not", and what follows it is something that the statement asserts."""
-    negations = list(NEGATION.finditer(re.sub(r"\bor not\b|(.)不\1", "", clause)))
+    """Whether a clause has one "not", and what it denies is something that the statement asserts."""
+    clause = _EITHER_WAY.sub("", clause)
+    negations = list(NEGATION.finditer(clause))
     if len(negations) != 1 or negations[0][0].lower() == "without":
         return False
-    following = negations[0].string[negations[0].end() :]
-    return bool(topic_of(" ".join(following.split()[:3]) if following.isascii() else following[:12]) & statement.topic)
+    before, after = clause[: negations[0].start()], clause[negations[0].end() :]
+    denied = " ".join(after.split()[:DENIED_WORDS]) if after.isascii() else after[:DENIED_CHARS]
+    return bool(topic_of(before if _CLOSING_NO.search(clause) else denied) & statement.topic)
 
 
 def lost_hedge(memory: Memory, docket: Docket) -> str:
@@ -104,45 +120,36 @@ def lost_hedge(memory: Memory, docket: Docket) -> str:
 
 
 def was_only_supposed(memory: Memory, docket: Docket) -> bool:
-    sources = ((statement, statement.source) for statement in docket.of_memory(memory))
-    return any(
-        source
-        and source.says(WHAT_IF)
-        and source.turn
-        and source.turn.kind == "say"
-        and docket.overlap(statement, source) >= 0.25
-        for statement, source in sources
-    )
+    for statement in docket.of_memory(memory):
+        source = statement.source
+        is_supposed = source and source.turn and source.turn.kind == "say" and source.says(WHAT_IF)
+        if source and is_supposed and docket.overlap(statement, source) >= MIN_WHAT_IF_OVERLAP:
+            return True
+    return False
 
 
 def _is_restated(statement: Statement, clauses: list[str], docket: Docket) -> bool:
-    said = topic_of(" ".join(clauses))
-    return docket.share(statement.topic, said) >= 0.6 and docket.share(said, statement.topic) >= 0.4
+    noted, said = statement.topic, topic_of(" ".join(clauses))
+    return docket.share(noted, said) >= MIN_SHARE_OF_NOTE and docket.share(said, noted) >= MIN_SHARE_OF_QUOTE
 
 
 def _values_heard(memory: Memory, source: Statement, docket: Docket) -> list[Value]:
     """In the quotes that it is linked to, and in the turns just before it was written."""
     origin, corpus = docket.origins[memory.id], docket.corpus
-    write = corpus.positions.get(origin.write_id)
-    recent = (
-        []
-        if write is None
-        else [at for at in islice(corpus.before(write), TURNS_LOOKED_BACK) if corpus.is_evidence[at]]
-    )
-    turns = [corpus.turns[at] for at in recent if corpus.turns[at].speaker_kind != "agent"]
-    texts = [turn.text[:2000] for turn in turns] + [said.text for link in origin.links for said in docket.of_link(link)]
-    return [value for text in (source.text, *texts) for value in read_values(text).values]
+    texts = [source.text, *(said.text for link in origin.links for said in docket.of_link(link))]
+    if (write := corpus.positions.get(origin.write_id)) is not None:
+        recent = (corpus.turns[at] for at in islice(corpus.before(write), TURNS_LOOKED_BACK) if corpus.is_evidence[at])
+        texts += [turn.text[:MAX_TURN_CHARS] for turn in recent if turn.speaker_kind != "agent"]
+    return [value for text in texts for value in read_values(text).values]
 
 
-def _could_be(value: Value, other: Value) -> bool:
-    return value.is_like(other) or (
-        value.is_like(other, loosely=True) and not other.unit and value.kind in ("money", "percent", "duration")
-    )
+def _could_be(value: Value, spoken: Value) -> bool:
+    """People leave the currency and the unit unsaid."""
+    is_bare = spoken.kind == "number" and not spoken.unit
+    return value.is_like(spoken) or (is_bare and value.kind in ("money", "percent", "duration"))
 
 
 def _is_taken(value: Value, memory: Memory, docket: Docket) -> bool:
     """Whether this note, or one beside it, has the value."""
-    beside = (other for other in docket.search.in_file(memory.path) if abs(other.line - memory.line) <= 3)
-    return any(
-        value.equals(own) for other in beside for statement in docket.of_memory(other) for own in statement.values
-    )
+    beside = (other for other in docket.search.in_file(memory.path) if abs(other.line - memory.line) <= NEARBY_LINES)
+    return any(value.is_among(statement.values) for other in beside for statement in docket.of_memory(other))

@@ -19,6 +19,8 @@ COMMONPLACE_MEMORIES = 60
 MIN_SOURCE_SCORE = 0.4
 MIN_SOURCE_FIT = 0.15
 THROUGH_SOURCE_SHARE = 0.92
+ONLY_AROUND_SHARE = 0.7
+PROMPT_CHARS = 160
 
 
 class Docket:
@@ -32,7 +34,8 @@ class Docket:
     def of_memory(self, memory: Memory) -> list[Statement]:
         if memory.id not in self._of_memory:
             statements = self._of_memory[memory.id] = memory_statements(memory, self.born(memory))
-            said = [said for link in self._source_links(memory) for said in self.of_link(link)]
+            link = self._source_link(memory)
+            said = self.of_link(link) if link else []
             for statement in statements:
                 statement.source = self._closest(statement, said)
         return self._of_memory[memory.id]
@@ -45,7 +48,8 @@ class Docket:
         if (turn.id, start) not in self._of_turn:
             before = (self.corpus.turns[at] for at in self.corpus.before(self.corpus.positions[turn.id]))
             prompt = next(before, None)
-            asked = prompt.text[-160:] if prompt and prompt.kind == "say" and prompt.speaker_kind == "agent" else ""
+            is_reply = prompt and prompt.kind == "say" and prompt.speaker_kind == "agent"
+            asked = prompt.text[-PROMPT_CHARS:] if prompt and is_reply else ""
             self._of_turn[turn.id, start] = turn_statements(turn, turn.text[start : end or None], asked)
         return self._of_turn[turn.id, start]
 
@@ -54,11 +58,12 @@ class Docket:
         origin = self.origins[memory.id]
         if origin.written or memory.timed:
             return origin.written or memory.ts
-        quote = next((self.corpus.get(link.target_id) for link in self._source_links(memory)), None)
+        quote = self.source_turn(memory)
         return quote.ts if quote and quote.ts else memory.ts
 
     def source_turn(self, memory: Memory) -> Turn | None:
-        return next((self.corpus.get(link.target_id) for link in self._source_links(memory)), None)
+        link = self._source_link(memory)
+        return self.corpus.get(link.target_id) if link else None
 
     @cached_property
     def names(self) -> frozenset[str]:
@@ -103,7 +108,7 @@ class Docket:
 
     def closeness(self, one: Statement, other: Statement) -> float:
         """From 0 to 1. The owner's own words for the two often agree where the notes' words do not."""
-        pairs = ((a, b) for a in (one, one.source) for b in (other, other.source) if a and b and a is not b)
+        pairs = ((a, b) for a in one.versions for b in other.versions if a is not b)
         return max(self.overlap(a, b) * (1 if a is one else THROUGH_SOURCE_SHARE) for a, b in pairs)
 
     def overlap(self, one: Statement, other: Statement) -> float:
@@ -117,17 +122,19 @@ class Docket:
         masses = [
             max(self.mass(side.topic) + AROUND_SHARE * self.mass(beside - side.topic), least) for side in (one, other)
         ]
-        return min(found / math.sqrt(masses[0] * masses[1]), 1) * (1 if shared else 0.7) if all(masses) else 0.0
+        if not all(masses):
+            return 0.0
+        return min(found / math.sqrt(masses[0] * masses[1]), 1) * (1 if shared else ONLY_AROUND_SHARE)
 
-    def _source_links(self, memory: Memory) -> list[Link]:
+    def _source_link(self, memory: Memory) -> Link | None:
         origin = self.origins[memory.id]
         links = [link for link in origin.links if link.target_tier == 0 and link.note != "accepted"]
         is_sound = links and (origin.write_id or origin.searched_id or links[0].score >= MIN_SOURCE_SCORE)
-        return links[:1] if is_sound else []
+        return links[0] if is_sound else None
 
     def _closest(self, statement: Statement, said: list[Statement]) -> Statement | None:
         def fit(candidate: Statement) -> float:
-            same_values = sum(any(value.equals(other) for other in candidate.values) for value in statement.values)
+            same_values = statement.values_shared_with(candidate)
             return self.overlap(statement, candidate) + self.share(statement.topic, candidate.topic) + same_values / 2
 
         best = max(said, key=fit, default=None)

@@ -2,11 +2,13 @@
 
 from ..language.passages import best_passage
 from ..language.term_index import best, coverage
+from ..language.values import DAY
 from ..language.words import terms
 from ..model import Memory, Turn
 from .docket import Docket
 
 MIN_REPEATED_SHARE = 0.6
+MIN_TERMS = 2
 CANDIDATES = 3
 
 
@@ -17,15 +19,16 @@ def read_back_before(memory: Memory, docket: Docket) -> Turn | None:
     if not born and (memory.autoloaded or memory.tags.get("role")):
         return None
     weights = corpus.index.weights(terms(memory.text) - docket.owner_terms)
+    if len(weights) < MIN_TERMS:
+        return None
     found, scores = corpus.index.search(weights)
     allowed = corpus.is_prompt[found] | (corpus.is_readback[found] & bool(origin.written))
     allowed &= corpus.in_scope(memory.scope)[found]
     if born:
-        allowed &= ~(corpus.times[found] > born.timestamp() + (0 if origin.written or memory.timed else 86_400))
+        latest = born.timestamp() + (0 if origin.written or memory.timed else DAY)
+        allowed &= ~(corpus.times[found] > latest)
     for turn in (corpus.turns[at] for at in best(found[allowed], scores[allowed], CANDIDATES)):
-        if (
-            len(weights) > 1
-            and coverage(weights, terms(turn.text[slice(*best_passage(turn.text, weights))])) >= MIN_REPEATED_SHARE
-        ):
+        start, end = best_passage(turn.text, weights)
+        if coverage(weights, terms(turn.text[start:end])) >= MIN_REPEATED_SHARE:
             return turn
     return None

@@ -1,9 +1,11 @@
 """Something that a claim relies on is gone: a tool after a migration, a customer who left, a habit called off."""
 
 import re
+from itertools import pairwise
 
-from ..language.change_cues import ENDED, EXCEPTION, HISTORY, IS_GONE, LEFT_BEHIND, TOWARDS
-from ..language.cues import HEDGE, NEGATION
+from ..language.change_cues import CHANGE, ENDED, EXCEPTION, HISTORY, IS_GONE, LEFT_BEHIND, TOWARDS
+from ..language.cues import HEDGE, NEGATION, cue
+from ..language.standing import RULE
 from ..language.words import language_of, terms
 from .clash import Clash, Pair, strength
 from .docket import Docket
@@ -12,61 +14,76 @@ from .statement import Statement, topic_of
 # The share of what ended that the old claim must name.
 NEEDED_SHARE = 0.6
 MAX_ANNOUNCEMENT_TERMS = 12
+NEARLY_ALL = 0.9
+ONE_WORD_SHARE = 0.45
+LOOSE_NOTES_CREDIT = 0.55
 
 _NO_OBJECT = re.compile(
     r"\s*(?:$|[.!]|(?:it|that|this|them|us|on|in|at|for|from|by|and|over|during|last|after|as|to|rồi|luôn)\b|了)", re.I
 )
-_CONDITION = re.compile(r"\b(?:when|whenever|once|after|before|never|don'?t|not|khi|đừng)\b|别|不要", re.IGNORECASE)
-_IF = re.compile(r"\b(?:if|unless|nếu)\b|如果", re.IGNORECASE)
-_MODAL = re.compile(r"\b(?:may|must|could|should|would|will) (?:have|be)\b", re.IGNORECASE)
+_NOT_A_FACT = cue(
+    """when, whenever, once, after, before, never, don'?t, not, (?:may|must|could|should|would|will) (?:have|be),
+    khi, đừng""",
+    "别, 不要",
+)
+_IF = cue("if, unless, nếu", "如果")
+_FOR_A_WHILE = re.compile(
+    r" ?(?:for (?:\w+ ){1,3}(?:sec|min|hour|day|night|week)|briefly|temporarily|twice|again|\d+ (?:phút|tiếng|ngày))",
+    re.IGNORECASE,
+)
+# In "remove outdated notes that are no longer true", nothing has happened yet.
+_DESCRIPTION = re.compile(r"^(?:remove|delete|drop|stop|cancel) \w+ed\b|\b(?:that|which)\b.*", re.IGNORECASE)
+_ABSENT = cue("off, closed, gone, nghỉ", "不来了, 不去了")
+_ONE_DAY = cue("today, tonight, tomorrow, hôm nay, bữa nay, mai", "今天, 今晚, 明天")
+_REJECTED = re.compile(r"(?:not|chứ (?:không|ko)) (.+)", re.IGNORECASE)
+_AND = re.compile(" and | và |和")
 _ACCOMPLISHED = re.compile(r"\w{3}ed\b|\b(?:gone|dead|left|no longer|replaces|shut)\b|[^\x00-\x7f→—–]", re.IGNORECASE)
 _DAY_WORDS = re.compile(r"\b\w+days?\b", re.IGNORECASE)
 
 
 def find(pair: Pair) -> Clash | None:
-    old, new, docket = pair.old, pair.new, pair.docket
-    if (
-        old.is_ticked
-        or old.says(ENDED)
-        or old.says(HISTORY)
-        or old.says(LEFT_BEHIND)
-        or new.says(EXCEPTION)
-        or new.is_open_task
-    ):
+    if not _is_eligible(pair):
         return None
-    is_an_order = new.memory and not pair.is_ordered and not _ACCOMPLISHED.search(new.text)
-    has_moved_too = new.says(LEFT_BEHIND) and any(value.equals(other) for value in old.values for other in new.values)
-    if is_an_order or has_moved_too:
-        return None
-    best = max(((_reliance(pair, ended), words) for ended, words in ended_things(new, docket)), default=None)
-    if not best or not best[0]:
-        return None
-    is_by_name = bool(topic_of(best[1]) & old.topic & docket.names)
-    return Clash(pair, "ended", strength(best[0], NEEDED_SHARE), " ".join(best[1].split()), is_by_name)
+    reliances = ((_reliance(pair, ended), ended) for ended in _ended_things(pair.new, pair.docket))
+    share, ended = max(reliances, key=lambda reliance: reliance[0], default=(0, frozenset[str]()))
+    is_by_name = bool(ended & pair.old.topic & pair.docket.names)
+    return Clash(pair, "ended", strength(share, NEEDED_SHARE), is_by_name=is_by_name) if share else None
 
 
-def ended_things(statement: Statement, docket: Docket) -> list[tuple[frozenset[str], str]]:
-    """The terms of each thing that a statement says has ended, with the words for it."""
-    phrases: list[str] = []
-    if _IF.search(statement.text):
-        return []
-    for at, clause in enumerate(statement.clauses):
-        if left := LEFT_BEHIND.search(clause):
-            phrases.append(TOWARDS.split(clause[left.end() :])[0])
-        elif (
-            (ended := ENDED.search(clause))
-            and not _CONDITION.search(clause, 0, ended.start())
-            and not HEDGE.search(clause)
-            and not _MODAL.search(clause, 0, ended.start())
-        ):
-            before, after = clause[: ended.start() + max(ended[0].find("'s"), 0)], clause[ended.end() :]
-            has_object = not IS_GONE.match(ended[0]) and not _NO_OBJECT.match(after) and _terms_with_days(after)
-            if has_object:
-                phrases.append(f"{before} {after}" if NEGATION.match(ended[0]) else after)
-            else:
-                phrases.append(before if docket.mass(topic_of(before)) or not at else statement.clauses[at - 1])
-    parts = [part.strip(" .") for phrase in phrases for part in re.split(r" and | và |和", phrase)]
-    return [(ended, part) for part in parts if (ended := _terms_with_days(part))]
+def _is_eligible(pair: Pair) -> bool:
+    old, new = pair.old, pair.new
+    if not any(map(new.says, (ENDED, LEFT_BEHIND, CHANGE))):
+        return False
+    if new.is_open_task or new.says(EXCEPTION) or new.says(_IF):
+        return False
+    if old.is_ticked or any(map(old.says, (ENDED, HISTORY, LEFT_BEHIND))):
+        return False
+    is_an_order = new.memory and not pair.is_ordered and not _ACCOMPLISHED.search(_DESCRIPTION.sub("", new.text))
+    has_moved_too = new.says(LEFT_BEHIND) and old.values_shared_with(new)
+    return not (is_an_order or has_moved_too)
+
+
+def _ended_things(statement: Statement, docket: Docket) -> list[frozenset[str]]:
+    """The terms of each thing that a statement says has ended."""
+    clauses = statement.clauses
+    phrases = [_ended_in(clause, previous, docket) for previous, clause in pairwise(["", *clauses])]
+    if statement.says(CHANGE):  # "by post from now on, not by courier"
+        phrases += [rejected[1] for clause in clauses[1:] if (rejected := _REJECTED.match(clause))]
+    return [ended for phrase in phrases for part in _AND.split(phrase) if (ended := _terms_with_days(part))]
+
+
+def _ended_in(clause: str, previous: str, docket: Docket) -> str:
+    if left := LEFT_BEHIND.search(clause):
+        return TOWARDS.split(clause[left.end() :])[0]
+    ended = ENDED.search(clause)
+    if not ended or HEDGE.search(clause) or _NOT_A_FACT.search(clause, 0, ended.start()):
+        return ""
+    before, after = clause[: ended.start() + max(ended[0].find("'s"), 0)], clause[ended.end() :]
+    if _FOR_A_WHILE.match(after) or (_ABSENT.search(ended[0]) and _ONE_DAY.search(clause)):
+        return ""
+    if not IS_GONE.match(ended[0]) and not _NO_OBJECT.match(after) and _terms_with_days(after):
+        return f"{before} {after}" if NEGATION.match(ended[0]) else after
+    return before if docket.mass(topic_of(before)) or not previous else previous
 
 
 def _terms_with_days(phrase: str) -> frozenset[str]:
@@ -75,25 +92,27 @@ def _terms_with_days(phrase: str) -> frozenset[str]:
 
 
 def _reliance(pair: Pair, ended: frozenset[str]) -> float:
+    """How much of what ended the old claim names, from 0 to 1."""
     old, docket = pair.old, pair.docket
     own = terms(old.text)
-    named = own | old.around | (terms(old.source.text) if old.source and pair.is_said else frozenset())
     if not docket.mass(ended & own) and language_of(old.text) == language_of(pair.new.text):
         return 0.0
+    named = own | old.around | (terms(old.original.text) if pair.is_said else frozenset())
     share = docket.share(ended, named)
     names = (ended & docket.names) - docket.owner_terms
-    if not pair.is_said and (
-        len(pair.new.topic) > MAX_ANNOUNCEMENT_TERMS or len(old.topic) < 2 or not (old.is_curated or names)
-    ):
-        return 0.0
-    if names and names <= own and (pair.is_said or old.is_curated or share > 0.9):
-        share = max(share, (1 + docket.share(names, own) * docket.mass(names) / docket.mass(ended)) / 2)
+    if names and names <= own and (pair.is_said or old.is_curated or share > NEARLY_ALL):
+        share = max(share, (1 + docket.share(ended, names)) / 2)
     elif len(ended & named) == 1 or not pair.is_said:
-        share *= min(0.45 + pair.closeness, 1)  # one ordinary word is shared by chance too easily
-    if not pair.is_said and (
-        pair.new.memory and not pair.new.memory.standing and not old.is_curated or docket.is_commonplace(ended)
-    ):
-        share *= 0.55
+        share *= min(ONE_WORD_SHARE + pair.closeness, 1)  # one ordinary word is shared by chance too easily
     if old.is_negated and pair.new.memory:
         share /= 2  # a ban agrees with an ending
-    return share
+    return share if pair.is_said else share * _credit_of_notes(pair, ended, names)
+
+
+def _credit_of_notes(pair: Pair, ended: frozenset[str], names: frozenset[str]) -> float:
+    """With no conversation behind it, only a short announcement counts, and against a claim that was meant to last."""
+    old = pair.old
+    if len(pair.new.topic) > MAX_ANNOUNCEMENT_TERMS or len(old.topic) < 2 or not (old.is_curated or names):
+        return 0.0
+    is_between_jottings = pair.new_is_logged and not (old.is_curated or old.says(RULE))
+    return LOOSE_NOTES_CREDIT if is_between_jottings or pair.docket.is_commonplace(ended) else 1.0

@@ -7,9 +7,10 @@ from ..model import Turn
 from ..provenance.paths import MemoryPaths
 from .clash import Clash, Pair
 from .docket import Docket
-from .statement import Statement
+from .statement import MAX_SENTENCE_CHARS, Statement
 
-MIN_CLOSENESS = 0.3
+MIN_CLOSENESS = 0.6
+MIN_CLOSENESS_WITH_VALUE = 0.3
 STRENGTH = 0.8
 
 
@@ -23,39 +24,28 @@ def failed_edits(docket: Docket) -> Iterator[Clash]:
         claims = [memory for path in paths.matching(attempt.target) for memory in docket.search.in_file(path)]
         statements = [old for memory in claims if memory.standing for old in docket.of_memory(memory)]
         if asked and (old := _meant(attempt, statements, docket)):
-            wanted = Statement(attempt.text[:400], attempt.ts)
-            said = max(docket.of_turn(asked), key=lambda new: _fit(wanted, new, docket), default=None)
-            if said:
-                yield Clash(Pair(docket, old, said), "value" if old.values else "reversed", STRENGTH, "the edit failed")
+            wanted = Statement(attempt.text[:MAX_SENTENCE_CHARS], attempt.ts)
+            fits = {new: docket.overlap(wanted, new) + wanted.values_shared_with(new) for new in docket.of_turn(asked)}
+            if said := max(fits, key=fits.__getitem__, default=None):
+                yield Clash(Pair(docket, old, said), "value" if old.values else "reversed", STRENGTH, edit_failed=True)
 
 
 def _meant(attempt: Turn, statements: list[Statement], docket: Docket) -> Statement | None:
     """The edit failed because it misquoted the line, so the line is found by its words and its old value."""
-    before, after = Statement(attempt.old_text[:400], None), Statement(attempt.text[:400], None)
-    dropped = [value for value in before.values if not any(value.equals(other) for other in after.values)]
+    before, after = (Statement(text[:MAX_SENTENCE_CHARS], None) for text in (attempt.old_text, attempt.text))
     if plain(before.text) in plain(after.text):
         return None  # it was only adding a line
     earlier = [old for old in statements if not (old.ts and attempt.ts and old.ts > attempt.ts)]
+    dropped = [value for value in before.values if not value.is_among(after.values)]
     if dropped:
         earlier = [
-            old
-            for old in earlier
-            if any(value.is_like(own) and value.equals(own) for value in dropped for own in old.values)
+            old for old in earlier if any(value.is_among(filter(value.is_like, old.values)) for value in dropped)
         ]
     best = max(earlier, key=lambda old: docket.closeness(old, before), default=None)
-    is_only_holder = (
-        bool(dropped)
-        and len(earlier) == 1
-        and (dropped[0].kind != "number" or docket.closeness(earlier[0], before) > 0)
-    )
-    return (
-        best
-        if best and (is_only_holder or docket.closeness(best, before) >= MIN_CLOSENESS * (1 if dropped else 2))
-        else None
-    )
-
-
-def _fit(wanted: Statement, said: Statement, docket: Docket) -> float:
-    return docket.overlap(wanted, said) + sum(
-        any(value.equals(other) for other in said.values) for value in wanted.values
-    )
+    if best is None:
+        return None
+    closeness = docket.closeness(best, before)
+    if not dropped:
+        return best if closeness >= MIN_CLOSENESS else None
+    is_only_holder = len(earlier) == 1 and (dropped[0].kind != "number" or closeness > 0)
+    return best if is_only_holder or closeness >= MIN_CLOSENESS_WITH_VALUE else None

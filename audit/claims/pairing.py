@@ -19,66 +19,72 @@ from .statement import Statement, is_plain
 NEAREST = 10
 NEAREST_BY_MEANING = 5
 MAX_MEMORIES_EMBEDDED = 3000
-MIN_WORDS, MIN_WORDS_UNSAID, MIN_MEANING = 0.08, 0.2, 0.4
+# How close a pair must be in words: at all, with no conversation behind it, and to be embedded in a large workspace.
+MIN_WORDS, MIN_WORDS_UNSAID, MIN_WORDS_EMBEDDED = 0.08, 0.2, 0.25
+MIN_MEANING = 0.4
 
 
 def pairs(docket: Docket, models: Models) -> list[Pair]:
+    is_small = len(docket.search.memories) <= MAX_MEMORIES_EMBEDDED
     found = [
         Pair(docket, old, new)
         for claim, rivals in _rivals(docket, models)
         for old in docket.of_memory(claim)
         if not old.is_idle and not REASON.match(old.text)
         for new in rivals
-        if _could_follow(old, new) and not (new.source or new).is_idle and not new.is_idle
+        if _could_follow(old, new)
     ]
-    # With no conversation to show that something changed, only short working notes can be judged.
-    found = [pair for pair in found if pair.is_said or (pair.old.is_plain and pair.new.is_plain)]
-    is_small = len(docket.search.memories) <= MAX_MEMORIES_EMBEDDED
-    found = [
-        pair
-        for pair in found
-        if (is_small and pair.new.memory) or pair.words >= (MIN_WORDS if pair.is_said else MIN_WORDS_UNSAID)
-    ]
-    embedded = [pair for pair in found if pair.is_english and (is_small or pair.words > 0.25)]
+    found = [pair for pair in found if _can_be_judged(pair, by_meaning=is_small)]
+    embedded = [pair for pair in found if pair.is_english and (is_small or pair.words > MIN_WORDS_EMBEDDED)]
     if vectors := models.embed([side.text for pair in embedded for side in (pair.old, pair.new)]):
         for pair in embedded:
             pair.meaning = float(vectors[pair.old.text] @ vectors[pair.new.text])
     return [pair for pair in found if pair.words >= MIN_WORDS or pair.meaning >= MIN_MEANING]
 
 
+def copy_key(memory: Memory) -> tuple[str, ...]:
+    """The same for the copies of a line under one heading."""
+    return memory.scope, memory.path, memory.context, plain(memory.text)
+
+
+def _can_be_judged(pair: Pair, *, by_meaning: bool) -> bool:
+    # With no conversation to show that something changed, only short working notes can be judged.
+    if not (pair.is_said or (pair.old.is_plain and pair.new.is_plain)):
+        return False
+    is_near = (by_meaning and pair.new.memory) or pair.words >= (MIN_WORDS if pair.is_said else MIN_WORDS_UNSAID)
+    return bool(is_near) and not any(version.is_idle for version in pair.new.versions)
+
+
 def _rivals(docket: Docket, models: Models) -> Iterator[tuple[Memory, list[Statement]]]:
     """Each standing claim, with the statements that are most like it."""
-    claims = list({(m.scope, m.path, m.context, plain(m.text)): m for m in reversed(docket.standing)}.values())[::-1]
-    claims = [claim for claim in claims if docket.corpus.turns or is_plain(claim.text)]
+    first_copies: dict[tuple[str, ...], Memory] = {}
+    for memory in docket.standing:
+        first_copies.setdefault(copy_key(memory), memory)
+    claims = [claim for claim in first_copies.values() if docket.corpus.turns or is_plain(claim.text)]
     by_scope: dict[str, list[Memory]] = defaultdict(list)
     for claim in claims:
         by_scope[claim.scope].append(claim)
-    by_meaning = _nearest_by_meaning(claims, docket, models)
-    born_of: dict[str, list[Memory]] = defaultdict(list)
-    for memory in docket.search.memories if docket.corpus.turns else ():
-        if turn := docket.source_turn(memory):
-            born_of[turn.id].append(memory)
+    by_meaning, born_of = _nearest_by_meaning(claims, docket, models), _by_source_turn(docket)
     for scope, own in by_scope.items():
         peers = own + by_scope.get("", []) if scope else claims
         index = TermIndex.of(terms(peer.text) for peer in peers)
         for claim in own:
-            wanted = frozenset().union(
-                *(side.topic for old in docket.of_memory(claim) for side in (old, old.source) if side)
-            )
+            wanted = frozenset().union(*(side.topic for old in docket.of_memory(claim) for side in old.versions))
             turns = _later_words(claim, wanted, docket)
             others = [peers[at] for at in best(*index.search(index.weights(wanted)), NEAREST)]
             others += docket.search.like(claim, NEAREST) + by_meaning.get(claim.id, [])
             others += [memory for turn in turns for memory in born_of[turn.id][:NEAREST]]
-            others = [
-                other for other in {other.id: other for other in others}.values() if _is_rival(claim, other, docket)
-            ]
-            yield (
-                claim,
-                [
-                    *(new for other in others for new in docket.of_memory(other)),
-                    *(new for turn in turns for new in docket.of_turn(turn)),
-                ],
-            )
+            rivals = {other.id: other for other in others if _is_rival(claim, other, docket)}
+            noted = [new for rival in rivals.values() for new in docket.of_memory(rival)]
+            yield claim, noted + [new for turn in turns for new in docket.of_turn(turn)]
+
+
+def _by_source_turn(docket: Docket) -> dict[str, list[Memory]]:
+    born_of: dict[str, list[Memory]] = defaultdict(list)
+    for memory in docket.search.memories if docket.corpus.turns else ():
+        if turn := docket.source_turn(memory):
+            born_of[turn.id].append(memory)
+    return born_of
 
 
 def _later_words(claim: Memory, wanted: frozenset[str], docket: Docket) -> list[Turn]:
@@ -113,19 +119,17 @@ def _is_rival(claim: Memory, other: Memory, docket: Docket) -> bool:
         return False
     if not other.standing and (is_aside(other) or not (docket.born(other) or other.tier == 2)):
         return False
-    origins = docket.origins[claim.id], docket.origins[other.id]
-    if (
-        origins[0].write_id
-        and origins[0].write_id == origins[1].write_id
-        and docket.source_turn(claim) is docket.source_turn(other)
-    ):
+    own, its = docket.origins[claim.id], docket.origins[other.id]
+    if own.write_id and own.write_id == its.write_id and docket.source_turn(claim) is docket.source_turn(other):
         return False  # written in one breath
-    is_hearsay = origins[1].provenance == "outside" and REPORTED.search(other.text)
-    return not is_hearsay and all(link.target_id != other.id for link in origins[0].links)
+    is_hearsay = its.provenance == "outside" and REPORTED.search(other.text)
+    # A task shares its words with the note of its completion, and so may seem to rest on it.
+    is_its_source = not claim.text.startswith("[ ]") and any(link.target_id == other.id for link in own.links)
+    return not (is_hearsay or is_its_source)
 
 
 def _could_follow(old: Statement, new: Statement) -> bool:
-    if old.source is not None and old.source.turn is (new.source.turn if new.source else new.turn):
+    if old.source is not None and old.source.turn is new.original.turn:
         return False
     if old.ts and new.ts and old.ts != new.ts:
         return old.ts < new.ts

@@ -1,80 +1,101 @@
 """A rule, and later its opposite."""
 
-import re
-
 from ..language.change_cues import CHANGE, EXCEPTION, HISTORY, RECANTING
-from ..language.cues import NEGATION, REPORTED, cue
+from ..language.cues import REPORTED
 from ..language.words import plain
+from . import stance
 from .clash import Clash, Pair, strength
-from .statement import Statement, sentences, topic_of
+from .statement import sentences, topic_of
 
+# How close the two must be, by what else speaks for a reversal.
+NEEDED_WHEN_RELAXED = 0.17
 NEEDED_WITH_CHANGE = 0.27
 NEEDED_WITH_MODEL = 0.42
 NEEDED_ON_WORDS = 0.7
-SURE_CONTRADICTION = 0.8
-
-_LEADING_NO = re.compile(r"^(?:no|nope|nah)\b", re.IGNORECASE)  # an answer, which denies nothing that follows
-_AUXILIARY = re.compile(
-    r"\b(?:is|are|am|do|does|did|must|should|can|could|will|would|may|has|have|need) $", re.IGNORECASE
-)
-_WORKING = cue("works, working, running, active, enabled, live, healthy, is up")
-_BROKEN = cue("broken, failing, fails, disabled, inactive, is down, paused, suspended")
+# What is left of a score for each thing that speaks against it.
+DOUBT = 0.7
+UNORDERED_DOUBT = 0.75
+# The entailment model's chance of a contradiction.
+MODEL_OBJECTS, MODEL_WAVERS, MODEL_AGREES = 0.8, 0.3, 0.2
+SAME_MATTER_MEANING = 0.5
+LEADING_WORDS = 3
+# A single word in common must be this much of what one of the two says.
+MIN_ONE_WORD_SHARE = 0.24
 
 
 def is_worth_asking(pair: Pair) -> bool:
     """Whether the entailment model's answer could matter."""
-    return (
-        _is_eligible(pair)
-        and pair.closeness >= (NEEDED_WITH_CHANGE if _is_announced(pair) else NEEDED_WITH_MODEL) * 0.75
-    )
+    needed = NEEDED_WITH_CHANGE if _is_announced(pair) else NEEDED_WITH_MODEL
+    return pair.closeness >= needed * UNORDERED_DOUBT and _is_eligible(pair)
 
 
 def find(pair: Pair) -> Clash | None:
-    if not _is_eligible(pair):
+    if pair.closeness < (NEEDED_WHEN_RELAXED if pair.is_said else NEEDED_WITH_MODEL) * DOUBT or not _is_eligible(pair):
         return None
+    found = max(_when_relaxed(pair), _when_announced(pair) or _when_unannounced(pair))
+    return Clash(pair, "reversed", found) if found else None
+
+
+def _when_relaxed(pair: Pair) -> float:
+    """A ban is lifted, or approval waived. The new rule seldom repeats the words of the old."""
     old, new = pair.old, pair.new
-    has_common_ground = pair.docket.mass(old.topic & new.topic) > 0
-    is_opposed = (
-        (has_common_ground and _denies(old, new) != _denies(new, old))
-        or (old.says(_WORKING) and new.says(_BROKEN))
-        or (old.says(_BROKEN) and new.says(_WORKING))
-    )
-    contradiction = pair.contradiction
-    model_objects = contradiction is not None and contradiction >= SURE_CONTRADICTION
-    # The model objects to many harmless pairs, so it needs the owner's word that something changed.
-    if _is_announced(pair) and (
-        is_opposed
-        or (model_objects and (pair.meaning > 0.5 or (new.source or new).says(CHANGE)))
-        or new.or_its_source_says(RECANTING)
-    ):
-        score = (
-            pair.closeness
-            * (1 if pair.announces_change else 0.7)
-            * (1 if contradiction is None or contradiction > 0.2 else 0.7)
-        )
-        return Clash(pair, "reversed", strength(score, NEEDED_WITH_CHANGE))
-    if _is_scoped(pair) or _is_repeated(pair) or (new.memory and not new.memory.standing):
-        return None
-    if is_opposed and (model_objects or (pair.is_ordered and pair.announces_change)):
-        return Clash(pair, "reversed", strength(pair.closeness * (1 if pair.is_ordered else 0.75), NEEDED_WITH_MODEL))
+    if pair.shared and stance.waives_approval(old, new) and not _is_scoped(pair):
+        return strength(pair.closeness, NEEDED_WHEN_RELAXED if _is_announced(pair) else NEEDED_WITH_MODEL * DOUBT)
+    is_lifted = _is_announced(pair) and pair.announces_change and stance.lifts_a_ban(old, new)
+    return strength(pair.closeness, NEEDED_WHEN_RELAXED) if is_lifted and old.original.is_negated else 0
+
+
+def _when_announced(pair: Pair) -> float:
+    """The model objects to many harmless pairs, so alone it needs the owner's word that something changed."""
+    if not _is_announced(pair):
+        return 0
+    is_same_matter = pair.meaning > SAME_MATTER_MEANING or pair.new.original.says(CHANGE)
+    if not (_is_opposed(pair) or (_model_objects(pair) and is_same_matter) or pair.new.or_its_source_says(RECANTING)):
+        return 0
+    doubts = (not pair.announces_change) + _model_is_below(pair, MODEL_AGREES)
+    return strength(pair.closeness * DOUBT**doubts, NEEDED_WITH_CHANGE)
+
+
+def _when_unannounced(pair: Pair) -> float:
+    old, new = pair.old, pair.new
+    if pair.new_is_logged or not _is_opposed(pair) or _is_scoped(pair) or _is_repeated(pair):
+        return 0
+    if _model_objects(pair) or (pair.is_ordered and pair.announces_change):
+        return strength(pair.closeness * (1 if pair.is_ordered else UNORDERED_DOUBT), NEEDED_WITH_MODEL)
     # Lines that both deny something mostly agree, in other words.
-    if is_opposed and old.is_negated != new.is_negated and (contradiction is None or contradiction > 0.3):
-        return Clash(pair, "reversed", strength(pair.docket.overlap(old, new), NEEDED_ON_WORDS))
-    return None
+    if old.is_negated != new.is_negated and not _model_is_below(pair, MODEL_WAVERS):
+        return strength(pair.docket.overlap(old, new), NEEDED_ON_WORDS)
+    return 0
 
 
 def _is_eligible(pair: Pair) -> bool:
     old, new = pair.old, pair.new
+    if old.is_open_task or new.is_open_task or old.says(HISTORY) or new.or_its_source_says(EXCEPTION):
+        return False
     is_opinion = any(side.memory and side.says(REPORTED) for side in (old, new))
-    is_about_values = any(value.is_like(other) for value in old.values for other in new.values)
-    return not (
-        is_opinion
-        or is_about_values
-        or old.is_open_task
-        or new.is_open_task
-        or old.says(HISTORY)
-        or new.or_its_source_says(EXCEPTION)
+    rival_values = ((value, other) for value in old.values for other in new.values if value.is_like(other))
+    return not is_opinion and all(value.kind == "weekday" and value.equals(other) for value, other in rival_values)
+
+
+def _is_announced(pair: Pair) -> bool:
+    return pair.is_ordered and pair.is_said and pair.hints_at_change
+
+
+def _is_opposed(pair: Pair) -> bool:
+    old, new = pair.old, pair.new
+    shared = frozenset(filter(pair.docket.weight, old.topic & new.topic))
+    has_common_ground = len(shared) > 1 or any(
+        pair.docket.share(side.topic, shared) >= MIN_ONE_WORD_SHARE for side in (old, new)
     )
+    return (has_common_ground and stance.are_opposed(old, new)) or stance.have_opposite_states(old, new)
+
+
+def _model_objects(pair: Pair) -> bool:
+    return pair.contradiction is not None and pair.contradiction >= MODEL_OBJECTS
+
+
+def _model_is_below(pair: Pair, chance: float) -> bool:
+    return pair.contradiction is not None and pair.contradiction <= chance
 
 
 def _is_repeated(pair: Pair) -> bool:
@@ -83,36 +104,11 @@ def _is_repeated(pair: Pair) -> bool:
     return any(other.memory and plain(one.text) in map(plain, sentences(other.memory.text)) for one, other in sides)
 
 
-def _is_announced(pair: Pair) -> bool:
-    return pair.is_ordered and pair.is_said and pair.hints_at_change
-
-
-def _denies(statement: Statement, other: Statement) -> bool:
-    """Whether the clause that the two have in common is negated. "Never merge without a review" is not."""
-    clause = max(statement.clauses, key=lambda clause: len(topic_of(clause) & other.topic), default="")
-    clause = _LEADING_NO.sub("", clause) if statement.turn else clause
-    # In "blue, not red" and "use A not B", the "not" touches only the other choice.
-    negations = [no for no in NEGATION.finditer(clause) if not _is_contrast(no, other)]
-    return len(negations) % 2 == 1 or statement.is_under_a_ban
-
-
-def _is_contrast(negation: re.Match[str], other: Statement) -> bool:
-    before, after = negation.string[: negation.start()], negation.string[negation.end() :]
-    is_bare_not = negation[0].lower() == "not" and not _AUXILIARY.search(before)
-    return is_bare_not and (
-        not topic_of(after) & other.topic
-        or bool(re.search(rf"\bnot {re.escape(after.strip()[:5])}", other.text, re.IGNORECASE))
-    )
-
-
 def _is_scoped(pair: Pair) -> bool:
     """Whether the two differ in whom or what they are about, and agree in the rest: a rule and its exception."""
     old, new, docket = pair.old, pair.new, pair.docket
     own = [side.topic - other.topic - other.around - docket.owner_terms for side, other in ((old, new), (new, old))]
-    leads = [topic_of(" ".join(side.text.split()[:3])) for side in (old, new)]
-    is_sibling = (
-        old.memory and new.memory and (old.memory.path, old.memory.context) == (new.memory.path, new.memory.context)
-    )
-    return all(words & docket.names for words in own) or bool(
-        is_sibling and all(lead & words for lead, words in zip(leads, own, strict=True))
-    )
+    if all(words & docket.names for words in own):
+        return True
+    leads = [topic_of(" ".join(side.text.split()[:LEADING_WORDS])) for side in (old, new)]
+    return pair.are_siblings and all(lead & words for lead, words in zip(leads, own, strict=True))

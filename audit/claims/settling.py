@@ -1,35 +1,66 @@
 """An item that is open in one place, and done or called off in another."""
 
+import re
+
 from ..language.change_cues import DONE, ENDED, STILL_OPEN
 from ..language.cues import HEDGE, cue
 from ..language.words import language_of, terms
 from .clash import Clash, Pair, strength
 
 NEEDED_SHARE = 0.36
-_DROPPED = cue("no, not, never mind, nevermind, không, ko", "不")
+SAME_MATTER_MEANING = 0.4
+MEANING_WEIGHT = 0.7
+REPORT_CHARS = 300
+# With no conversation behind a report, its words must match the task's, and count for less.
+UNSAID_SLACK = 1.2
+UNSAID_CURATED, UNSAID_JOTTED = 0.8, 0.5
 
+_DROPPED = cue("no, not, never mind, nevermind, không, ko", "不")
+_NOT_DONE = cue(
+    "(?:have|has|had|did|is|was)(?: ?n['’]?t| not) (?:been |yet )?\\w+, chưa \\w+", "(?:还没|没有|尚未).{1,3}"
+)
+_PAST_TENSE = re.compile(r"(?<!be )(?<!get )\b\w+ed\b")
 # What is to be done says less about a task than what it is done to.
 _TASK_VERBS = terms(
-    "book order find fix build apply ask check add write call send set sort decision decide use repair replace buy renew someone nộp làm 修 办 做"
+    """book order find fix build apply ask check add write call send set sort decision decide use repair replace buy
+    renew someone nộp làm 修 办 做"""
 )
 
 
 def find(pair: Pair) -> Clash | None:
-    old, new, docket = pair.old, pair.new, pair.docket
+    old, new = pair.old, pair.new
     if not old.is_open_task or new.is_open_task or new.says(STILL_OPEN) or new.or_its_source_says(HEDGE):
         return None
-    is_ticked = new.is_ticked or (new.memory is not None and "✅" in new.memory.text)
-    said = new.source.turn.text[:300] if new.source and new.source.turn else ""
-    whole = f"{new.memory.text[:300] if new.memory else new.text} {said}"
-    is_called_off = ENDED.search(whole) or (_DROPPED.match(new.text) and pair.is_said)
-    if not (is_ticked or is_called_off or DONE.search(whole)) or not (
-        docket.mass(old.topic & new.topic) or pair.meaning > 0.4 or language_of(old.text) != language_of(new.text)
-    ):
+    if not (_has_common_ground(pair) and _reports_an_outcome(pair)):
         return None
-    tasks = [side.topic - _TASK_VERBS for side in (old, old.source) if side and side.topic]
-    reports = [side.topic for side in (new, new.source) if side]
-    share = max(docket.share(tasks[0], report) for report in reports) if tasks else 0
-    score = max((share + pair.closeness) / 2, pair.closeness, pair.meaning * 0.7 if share else 0)
+    return Clash(pair, "settled", strength(_fit(pair), NEEDED_SHARE))
+
+
+def _reports_an_outcome(pair: Pair) -> bool:
+    new = pair.new
+    texts = [new.memory.text if new.memory else new.text]
+    if new.source and new.source.turn:
+        texts.append(new.source.turn.text)
+    report = " ".join(text[:REPORT_CHARS] for text in texts)
+    is_called_off = ENDED.search(report) or (pair.is_said and _DROPPED.match(new.text))
+    is_ticked = new.is_ticked or (new.memory is not None and "✅" in new.memory.text)
+    report = _NOT_DONE.sub("", report)
+    # Any verb tells of its own completion: "paint the fence", "the fence is painted".
+    is_carried_out = terms(pair.old.text.partition(" ")[0]) & terms(" ".join(_PAST_TENSE.findall(report)))
+    return bool(is_ticked or is_called_off or is_carried_out or DONE.search(report))
+
+
+def _has_common_ground(pair: Pair) -> bool:
+    old, new = pair.old, pair.new
+    is_translated = language_of(old.text) != language_of(new.text)
+    return is_translated or pair.meaning > SAME_MATTER_MEANING or pair.docket.mass(old.topic & new.topic) > 0
+
+
+def _fit(pair: Pair) -> float:
+    task = next((version.topic for version in pair.old.versions if version.topic), frozenset[str]()) - _TASK_VERBS
+    share = max(pair.docket.share(task, report.topic) for report in pair.new.versions)
     if not pair.is_said:
-        score = min(share, pair.closeness * 1.2) * (0.8 if old.is_curated else 0.5)
-    return Clash(pair, "settled", strength(score, NEEDED_SHARE), "called off" if is_called_off else "done")
+        return min(share, pair.closeness * UNSAID_SLACK) * (UNSAID_CURATED if pair.old.is_curated else UNSAID_JOTTED)
+    # A note of what was done is often in other words than the task, and its embedding shows that it is the same.
+    is_comparable = share > 0 or pair.new_is_logged
+    return max((share + pair.closeness) / 2, pair.closeness, pair.meaning * MEANING_WEIGHT if is_comparable else 0)

@@ -6,7 +6,7 @@ from datetime import datetime
 from functools import cached_property, lru_cache
 
 from ..language import change_cues
-from ..language.cues import NEGATION, WHAT_IF, is_question
+from ..language.cues import NEGATION, OPINION, UNDECIDED, WHAT_IF, is_question
 from ..language.values import Value, read_values
 from ..language.words import HAN, terms
 from ..model import Memory, Turn
@@ -14,6 +14,8 @@ from ..model import Memory, Turn
 MAX_SENTENCES = 12
 MAX_SENTENCE_CHARS = 400
 MAX_PLAIN_CHARS = 240
+MAX_PLAIN_SENTENCES = 3
+MAX_AROUND_CHARS = 600
 
 _SENTENCE_BREAK = re.compile(r"(?<=[.!?])(?<!\be\.g\.)(?<!\bvs\.)[*\"”)]*\s+|[;；]\s*|(?<=[。！？])|\n")
 _CLAUSE_BREAK = re.compile(
@@ -25,11 +27,12 @@ _FORBIDDING_HEADING = re.compile(
 )
 _INDEX_LINK = re.compile(r"\[([^\[\]]*)\]\([^()]*\)")
 _MARKUP = re.compile(r"[*_]{2}|^\[[ xX]\] |[^\w\s\x21-\x7e£€¥₫–—’→，。：；（）！？、]")
-_NAME = re.compile(r"`([^`]+)`|\b(\w+(?:[-./_]\w+)+)|(?<=[^\s.:!?|] )([A-ZĐ]\w+)|\b([A-Za-z]+[A-Z\d]\w*)")
+_NAME = re.compile(r"`([^`]+)`|\b(\w+(?:[-./_]\w+)+)|(?<=[^\s.:!?|] )([A-ZÀ-ÝĐĂƠƯ]\w+)|\b([A-Za-z]+[A-Z\d]\w*)")
+_REQUEST = re.compile(r"(?:can|could|would|will) ", re.IGNORECASE)
 # Words that say how something changed, and not what.
 _FILLER = terms(
-    """now instead longer anymore actually change move switch make use want need keep get go put take say tell new old still
-    always never permanently good today day time forward give come also anyway right wants prefer"""
+    """now instead longer anymore actually change move switch make use want need keep get go put take say tell new old
+    still always never permanently good today day time forward give come also anyway right wants prefer"""
 )
 
 
@@ -84,6 +87,11 @@ class Statement:
         )
 
     @property
+    def is_opinion(self) -> bool:
+        """Whether it is a note of what somebody thinks."""
+        return self.memory is not None and self.says(OPINION)
+
+    @property
     def is_ticked(self) -> bool:
         return self.memory is not None and self.memory.text[:3].lower() == "[x]"
 
@@ -100,11 +108,23 @@ class Statement:
 
     @cached_property
     def is_idle(self) -> bool:
-        """Whether it only asks or supposes."""
-        is_request = re.match(r"(?:can|could|would|will) ", self.text, re.IGNORECASE) and self.says(change_cues.CHANGE)
-        return bool(WHAT_IF.search(self.turn.text if self.turn else self.text)) or (
-            is_question(self.text) and not is_request
-        )
+        """Whether it only asks, supposes or weighs options."""
+        if WHAT_IF.search(self.turn.text if self.turn else self.text) or self.says(UNDECIDED):
+            return True
+        return is_question(self.text) and not (_REQUEST.match(self.text) and self.says(change_cues.CHANGE))
+
+    @property
+    def original(self) -> "Statement":
+        """The words that it came from, or itself."""
+        return self.source or self
+
+    @property
+    def versions(self) -> list["Statement"]:
+        """Itself, and the words that it came from."""
+        return [self, self.source] if self.source else [self]
+
+    def values_shared_with(self, other: "Statement") -> int:
+        return sum(value.is_among(other.values) for value in self.values)
 
     def says(self, cue: re.Pattern[str]) -> bool:
         if id(cue) not in self._cues:
@@ -112,13 +132,13 @@ class Statement:
         return self._cues[id(cue)]
 
     def or_its_source_says(self, cue: re.Pattern[str]) -> bool:
-        return self.says(cue) or (self.source is not None and self.source.says(cue))
+        return any(version.says(cue) for version in self.versions)
 
 
 @lru_cache(maxsize=100_000)
 def is_plain(text: str) -> bool:
     """Whether it is a short working note. Essays, reading notes and quoted sayings are full of "not" and "gone"."""
-    return len(text) <= MAX_PLAIN_CHARS and len(sentences(text)) <= 3 and not _LITERARY.search(text)
+    return len(text) <= MAX_PLAIN_CHARS and len(sentences(text)) <= MAX_PLAIN_SENTENCES and not _LITERARY.search(text)
 
 
 def sentences(text: str) -> list[str]:
@@ -129,7 +149,7 @@ def sentences(text: str) -> list[str]:
 def memory_statements(memory: Memory, ts: datetime | None) -> list[Statement]:
     title = " ".join(_INDEX_LINK.findall(memory.text))
     text = _MARKUP.sub("", _INDEX_LINK.sub("", memory.text) if memory.tags.get("role") == "index" else memory.text)
-    around = topic_of(" ".join([*memory.headings[-1:], title, memory.tags.get("columns", ""), text[:600]]))
+    around = topic_of(" ".join([*memory.headings[-1:], title, memory.tags.get("columns", ""), text[:MAX_AROUND_CHARS]]))
     return [Statement(part.lstrip("—– "), ts, around, memory=memory) for part in sentences(text)]
 
 
@@ -144,6 +164,7 @@ def turn_statements(turn: Turn, text: str, prompt: str) -> list[Statement]:
     ]
 
 
+@lru_cache(maxsize=50_000)
 def topic_of(text: str) -> frozenset[str]:
     return terms(read_values(text).rest) - _FILLER
 

@@ -4,24 +4,38 @@ import re
 
 from ..language.change_cues import CHANGE, EXCEPTION, HISTORY
 from ..language.cues import cue
+from ..language.standing import EVENT
 from ..language.values import Value
-from ..language.words import spelt
 from .clash import Clash, Pair, strength
+from .docket import Docket
 from .statement import Statement, topic_of
 
 # How close the two statements must be. Wording that announces a change lets looser ones count.
 NEEDED_WITH_CHANGE = 0.22
+NEEDED_WITH_CHANGE_NOTED = 0.46
 NEEDED_UNANNOUNCED = 0.58
+NEEDED_IN_PASSING = 0.64
 NEEDED_IN_LOOSE_NOTES = 0.8
+NAMED_VALUE_BONUS = 0.2
+SAME_UNIT_BONUS = 0.1
 MAX_DURATION_RATIO = 100
+MAX_KEY_TERMS = 2
+MAX_KEY_DIFFERENCE = 6
+LAST_HOUR = 24
 
 # Attributes that have one value at a time, and whose values are words.
 _ONE_VALUED = cue(
-    """time ?zone, name, address, location, city, host, server, database, editor, language, status, owner, manager, employer,
-    default \\w+, primary \\w+, main \\w+, e-?mail, phone, url, domain, branch, region, model, os, múi giờ, địa chỉ""",
+    """time ?zone, name, address, location, city, host, server, database, editor, language, status, owner, manager,
+    employer, default \\w+, primary \\w+, main \\w+, e-?mail, phone, url, domain, branch, region, model, os,
+    múi giờ, địa chỉ""",
     "时区, 地址, 状态",
 )
 _ADDRESS = re.compile(r"\b[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+")
+_JUST_NOW = cue("mới .{1,40} rồi, vừa, hôm (?:nay|qua)", "刚")
+_HANDOVER = cue(
+    """(?:switch|mov)(?:e|ed|ing)? (?:over )?to, (?:we'?re|now) (?:on|using), (?:chuyển|đổi) (?:sang|qua),
+    qua (?:xài|dùng)""",
+)
 _ONLY = cue("only, always, chỉ", "只, 一律")
 _KEYED = re.compile(r"([^:：|]{2,30})[:：] ?(.{1,60})$")
 _ATTRIBUTE = re.compile(
@@ -34,127 +48,139 @@ _REPLACED = re.compile(
 
 
 def find(pair: Pair) -> Clash | None:
-    old, new = pair.old, pair.new
-    if old.is_open_task or new.is_open_task or new.says(EXCEPTION) or old.says(EXCEPTION):
+    if any(side.is_open_task or side.is_opinion or side.says(EXCEPTION) for side in (pair.old, pair.new)):
         return None
-    if new.memory and not new.memory.standing and not pair.hints_at_change:
+    is_report = pair.new.turn is not None and (pair.new.says(EVENT) or pair.new.says(_JUST_NOW))
+    if (pair.new_is_logged or is_report) and not pair.hints_at_change:
         return None  # a reading, true at its time
-    values = _differing_values(pair) or _differing_words(old, new)
-    if values and _has_other_subject(pair):
+    if _values_differ(pair) or _words_differ(pair.old, pair.new):
+        if _has_other_subject(pair):
+            return None
+    elif not _names_differ(pair):
         return None
-    if not (values := values or _differing_names(pair)):
-        return None
-    score = pair.closeness + (0.2 if _names_the_old_value(pair) else 0)
-    is_announced = pair.is_ordered and pair.hints_at_change and (pair.is_said or pair.announces_change)
-    if new.turn and not is_announced:
-        score *= 0.9
-    needed = NEEDED_WITH_CHANGE if is_announced and pair.is_said else NEEDED_UNANNOUNCED - (0.12 if is_announced else 0)
-    if not (pair.is_said or old.is_curated) and old.topic != new.topic:
-        needed = NEEDED_IN_LOOSE_NOTES
-    return Clash(pair, "value", strength(score, needed), f"{values[0]} against {values[1]}")
+    score = pair.closeness + NAMED_VALUE_BONUS * _names_the_old_value(pair) + SAME_UNIT_BONUS * _counts_alike(pair)
+    return Clash(pair, "value", strength(score, _needed(pair)))
 
 
-def _differing_values(pair: Pair) -> tuple[str, str] | None:
+def _needed(pair: Pair) -> float:
     old, new = pair.old, pair.new
-    is_speech = new.turn is not None
+    if pair.is_said:
+        if pair.is_ordered and (pair.hints_at_change or _counts_alike(pair)):
+            return NEEDED_WITH_CHANGE if pair.hints_at_change else NEEDED_WITH_CHANGE_NOTED
+        return NEEDED_IN_PASSING if new.turn else NEEDED_UNANNOUNCED
+    if not old.is_curated and old.topic != new.topic:
+        return NEEDED_IN_LOOSE_NOTES
+    return NEEDED_WITH_CHANGE_NOTED if pair.is_ordered and pair.announces_change else NEEDED_UNANNOUNCED
+
+
+def _values_differ(pair: Pair) -> bool:
+    old, new = pair.old, pair.new
     former = " ".join(_REPLACED.findall(new.text))
     current = [value for value in new.values if value.written not in former]
     for value in old.values:
         rivals = [other for other in current if _are_rivals(value, other, pair)]
-        own = [other for other in old.values if value.is_like(other)]
-        fresh = [rival for rival in rivals if not any(rival.equals(other) for other in old.values)]
-        is_restated = any(value.equals(rival) for rival in rivals) and not (
-            is_speech and pair.hints_at_change and len(own) == 1
-        )
-        is_history = value.kind == "date" and (old.says(HISTORY) or not (pair.hints_at_change and pair.is_said))
-        if fresh and not is_restated and not is_history:
-            return value.written, fresh[-1].written
-    return None
+        fresh = [rival for rival in rivals if not rival.is_among(old.values)]
+        if fresh and not _still_holds(value, rivals, pair):
+            return True
+    return False
+
+
+def _still_holds(value: Value, rivals: list[Value], pair: Pair) -> bool:
+    """Whether the old value is restated, or is the date of something that happened."""
+    if value.kind == "date" and (pair.old.says(HISTORY) or not (pair.hints_at_change and pair.is_said)):
+        return True
+    is_only_one = sum(map(value.is_like, pair.old.values)) == 1
+    is_named_to_be_changed = pair.new.turn is not None and pair.hints_at_change and is_only_one
+    return value.is_among(rivals) and not is_named_to_be_changed
 
 
 def _are_rivals(value: Value, other: Value, pair: Pair) -> bool:
     """Whether an old value and a new one could be values of one thing."""
+    old, new = pair.old, pair.new
     if value.kind == other.kind == "duration":
         return 1 / MAX_DURATION_RATIO < (max(value.readings) + 1) / (max(other.readings) + 1) < MAX_DURATION_RATIO
+    if value.kind == "number" and pair.new_is_logged and not (pair.is_said or old.is_curated):
+        return False  # a running tally
     if value.is_like(other):
-        # Two bare numbers are rivals only as the whole value of a key, or at somebody's word.
-        return (
-            value.kind != "number"
-            or bool(value.unit)
-            or pair.is_said
-            or len(pair.old.topic ^ pair.new.topic) <= 6
-            and len(pair.old.values) == 1
-        )
-    counts_the_same = other.unit in pair.old.topic or value.unit in pair.new.topic
-    is_bare_in_speech = pair.new.turn is not None and not other.unit
-    is_of_that_size = "clock" not in (value.kind, other.kind) or max(value.readings | other.readings) <= 24
+        # Two bare numbers are rivals only as the whole value of a key, or at somebody's word about more than a name.
+        is_whole_value = len(old.values) == 1 and len(old.topic ^ new.topic) <= MAX_KEY_DIFFERENCE
+        is_meant = bool(pair.shared - pair.docket.names) or _names_the_old_value(pair)
+        return value.kind != "number" or bool(value.unit) or (is_meant if pair.is_said else is_whole_value)
+    if not value.is_like(other, loosely=True):
+        return False
+    if "clock" in (value.kind, other.kind) and max(value.readings | other.readings) > LAST_HOUR:
+        return False
+    counts_the_same = other.unit in old.topic or value.unit in new.topic or other.unit in _units_as_spoken(old)
+    is_bare_in_speech = new.turn is not None and not other.unit
+    return is_bare_in_speech or (counts_the_same and pair.is_said and value.kind == other.kind)
+
+
+def _units_as_spoken(claim: Statement) -> set[str]:
+    """The note may say "12 pupils" where the owner says "12 kids", and will say so again."""
+    return {value.unit for value in claim.original.values if value.unit and value.is_among(claim.values)}
+
+
+def _counts_alike(pair: Pair) -> bool:
+    """Whether the owner counts the same things as before, and of the same subject."""
+    units = _units_as_spoken(pair.old) & {value.unit for value in pair.new.original.values}
     return (
-        value.is_like(other, loosely=True)
-        and is_of_that_size
-        and (is_bare_in_speech or (counts_the_same and pair.is_said and value.kind == other.kind))
+        pair.is_said and pair.old.source is not None and bool(units) and bool(pair.shared - units - pair.docket.names)
     )
 
 
-def _differing_names(pair: Pair) -> tuple[str, str] | None:
+def _names_differ(pair: Pair) -> bool:
     """One name for another, where the owner announces a change: "send those to Odalys from now on"."""
     old, new, names = pair.old, pair.new, pair.docket.names - pair.docket.owner_terms
-    if not (new.turn and new.says(CHANGE) and pair.is_ordered) or old.is_negated:
-        return None
+    if old.is_negated or not (new.turn and pair.is_ordered and (new.says(CHANGE) or new.says(_HANDOVER))):
+        return False
     left = (old.topic & names) - (topic_of(_REPLACED.sub("", new.text)))
     brought = (new.topic & names) - old.topic - old.around
     is_in_view = left & new.around and len(old.topic & new.around) > 1
-    return (spelt(old.text, left), spelt(new.text, brought)) if is_in_view and brought else None
+    return bool(is_in_view and brought)
 
 
-def _differing_words(old: Statement, new: Statement) -> tuple[str, str] | None:
+def _words_differ(old: Statement, new: Statement) -> bool:
     addresses = [set(_ADDRESS.findall(side.text)) for side in (old, new)]
     if all(len(found) == 1 for found in addresses) and addresses[0] != addresses[1] and old.says(_ONLY):
-        return addresses[0].pop(), addresses[1].pop()
+        return True
     for pattern in (_KEYED, _ATTRIBUTE):
         one, other = pattern.match(old.text), pattern.match(new.text)
-        if (
-            one
-            and other
-            and topic_of(one[1]) == topic_of(other[1])
-            and (pattern is _ATTRIBUTE or _ONE_VALUED.fullmatch(one[1].strip()))
-        ):
-            first, second = topic_of(one[2]), topic_of(other[2])
-            if first - second and second - first:
-                return one[2].rstrip("."), other[2].rstrip(".")
-    return None
+        if not (one and other) or topic_of(one[1]) != topic_of(other[1]):
+            continue
+        first, second = topic_of(one[2]), topic_of(other[2])
+        if (pattern is _ATTRIBUTE or _ONE_VALUED.fullmatch(one[1].strip())) and first - second and second - first:
+            return True
+    return False
 
 
 def _names_the_old_value(pair: Pair) -> bool:
-    said = [*pair.new.values, *(pair.new.source.values if pair.new.source else ())]
-    return pair.hints_at_change and any(value.equals(other) for value in pair.old.values for other in said)
+    return pair.hints_at_change and any(map(pair.old.values_shared_with, pair.new.versions))
 
 
 def _has_other_subject(pair: Pair) -> bool:
-    """Whether each names something that the other does not, in its text or, for a bare key, in its heading."""
-    old, new, docket = pair.old, pair.new, pair.docket
-    if _differing_words(old, new) is None:
-        knows = [side.topic | side.around | (side.source.topic if side.source else frozenset()) for side in (old, new)]
-        own_names = [
-            (side.topic & docket.names) - known - docket.owner_terms
-            for side, known in ((old, knows[1]), (new, knows[0]))
-        ]
-        if all(own_names):
-            return True
-    if not (old.memory and new.memory):
+    old, new = pair.old, pair.new
+    differs_in_words = _words_differ(old, new)
+    if not differs_in_words and _own_names(old, new, pair.docket) and _own_names(new, old, pair.docket):
+        return True
+    if pair.hints_at_change:
         return False
-    headings = [topic_of(" ".join(side.headings[-1:])) for side in (old.memory, new.memory)]
-    is_bare_key = (
-        all(_KEYED.match(side.text) for side in (old, new))
-        and old.topic & new.topic
-        and len(old.topic & new.topic) <= 2
-    )
-    names_its_subject = bool(old.topic & new.topic & docket.names) or len(old.topic & new.topic) > 1
-    is_named_above = bool(old.topic & new.topic & headings[0] & headings[1])
-    if is_bare_key and all(headings) and headings[0] != headings[1] and not (pair.hints_at_change or is_named_above):
-        return not names_its_subject or old.memory.path == new.memory.path
     # Two lines that differ in one word and one value are a list: a morning job and an evening job.
-    only_old, only_new = old.topic - new.topic, new.topic - old.topic
-    is_sibling = old.memory.context == new.memory.context and old.memory.path == new.memory.path
-    return (
-        is_sibling and bool(only_old and only_new) and not pair.hints_at_change and _differing_words(old, new) is None
-    )
+    is_list = pair.are_siblings and old.topic - new.topic and new.topic - old.topic and not differs_in_words
+    return bool(is_list) or _is_one_key_under_two_headings(pair)
+
+
+def _own_names(one: Statement, other: Statement, docket: Docket) -> frozenset[str]:
+    """What one names, and the other knows nothing of."""
+    return (one.topic & docket.names) - other.topic - other.around - other.original.topic - docket.owner_terms
+
+
+def _is_one_key_under_two_headings(pair: Pair) -> bool:
+    old, new = pair.old, pair.new
+    key = old.topic & new.topic
+    if not (old.memory and new.memory and _KEYED.match(old.text) and _KEYED.match(new.text)):
+        return False
+    first, second = (topic_of(" ".join(side.headings[-1:])) for side in (old.memory, new.memory))
+    if not (first and second) or first == second or key & first & second or not 0 < len(key) <= MAX_KEY_TERMS:
+        return False
+    names_its_subject = bool(key & pair.docket.names) or len(key) > 1
+    return not names_its_subject or old.memory.path == new.memory.path

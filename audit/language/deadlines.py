@@ -10,8 +10,14 @@ from dateutil.relativedelta import SU, relativedelta
 from .cues import cue
 from .dates import MONTH, MONTHS, DateMention, date_mentions
 from .numerals import with_digits
-from .values import read_values
+from .values import DAY, read_values
 from .words import language_of
+
+# How far before a date its "until" may stand, and how far after it in Chinese.
+CUE_BEFORE, CUE_AFTER = 24, 3
+USUAL_LEAD_DAYS = 90
+VAGUE_SPAN_SECONDS = 21 * DAY
+MAX_SPAN_SECONDS = 10_000 * DAY
 
 _ENDING = cue(
     """until, till?, through, thru, by, before, due, deadline, ends?, expires?, expiry, closes?, valid, upcoming,
@@ -30,8 +36,16 @@ _MONTH_END = re.compile(
     r"|(?:hết|cuối|đến|tới) tháng (\d\d?)(?:/(\d{4}))?|(\d\d?) ?月(?:底|末)",
     re.IGNORECASE,
 )
+_DAY_OF_MONTH = re.compile(
+    r"\b(?:until|till?|through|by|before) (?:\w+day )?the (\d\d?)(?:st|nd|rd|th)\b"
+    r"(?= ?(?:[^\w ]|$)| (?:and|then|at|so)\b)"
+    r"|(?:đến|tới|hết|trước) (?:ngày|mùng) (\d\d?)\b(?![/.-]\d| tháng)"
+    r"|(?:到|至|截止) ?(\d\d?) ?号|(?<![月\d])(\d\d?) ?号(?:之?前|为止)",
+    re.IGNORECASE,
+)
 _SPAN = re.compile(
-    r"\b(?:for )?(?:the )?(?:next|coming) (?:\d+ \w+|few \w+|fortnight)|\d+ (?:ngày|tuần|tháng) (?:tới|nữa)|(?:接下来|未来|这)的? ?\d+ ?(?:天|周|个月)",
+    r"\b(?:for )?(?:the )?(?:next|coming) (?:\d+ \w+|few \w+|couple of \w+|fortnight)|\bfor another \d+ \w+"
+    r"|\d+ (?:ngày|tuần|tháng) (?:tới|nữa)|(?:接下来|未来|这)的? ?\d+ ?(?:天|周|个月)",
     re.IGNORECASE,
 )
 _PERIODS = (
@@ -40,13 +54,19 @@ _PERIODS = (
         relativedelta(weekday=SU),
     ),
     (cue("next week, tuần sau, tuần tới", "下周, 下个?星期"), relativedelta(weeks=1, weekday=SU)),
-    (cue("this month, (?:rest|end) of the month, tháng này", "本月, 这个月"), relativedelta(day=31)),
+    (
+        cue("this month, (?:rest|end) of the month, tháng này, hết tháng(?! \\d)", "本月, 这个月, 到月底"),
+        relativedelta(day=31),
+    ),
     (cue("next month, tháng sau", "下个月"), relativedelta(months=1, day=31)),
+    (cue("(?:until|till?|for) the (?:rest|end) of the year, hết năm nay", "到年底"), relativedelta(month=12, day=31)),
     (cue("tomorrow, ngày mai", "明天"), relativedelta(days=1)),
     (cue("(?:for|just|only) today, today only, tonight, tối nay", "今晚, 仅限今天"), relativedelta()),
 )
 _UNTIL_WEEKDAY = re.compile(r"\b(?:until|till?|through|this coming|this|next) (\w+day)\b(?!s)", re.IGNORECASE)
-_HABITUAL = cue("every, each, always, never, daily, weekly, whenever, mỗi, luôn, h[àằ]ng ngày", "每, 一律")
+_HABITUAL = cue(
+    "every, each, always, never, daily, weekly, monthly, whenever, mỗi, luôn, h[àằ]ng (?:ngày|tuần|tháng)", "每, 一律"
+)
 
 
 @dataclass(frozen=True)
@@ -75,9 +95,10 @@ def _dated(text: str, day: datetime | None, today: datetime) -> Iterator[Deadlin
         if 1 <= month <= 12:
             mentions.append(DateMention(match.start(), match.end(), int(year) if year else None, month, 0))
     for mention in mentions:
-        before = text[max(mention.start - 24, 0) : mention.start]
-        is_end = _ENDING.search(text, max(mention.start - 24, 0), mention.end + (0 if text.isascii() else 3))
-        if _STARTING.search(before) or text[mention.end : mention.end + 1] == "起" or not (day or is_end):
+        reach = max(mention.start - CUE_BEFORE, 0)
+        is_end = _ENDING.search(text, reach, mention.end + (0 if text.isascii() else CUE_AFTER))
+        is_start = _STARTING.search(text, reach, mention.start) or text.startswith("起", mention.end)
+        if is_start or not (day or is_end):
             continue
         last_day = _nearest(mention, day or today, leans_forward=bool(day and is_end))
         if last_day and (not day or last_day > day or (is_end and last_day == day)):
@@ -93,20 +114,23 @@ def _nearest(mention: DateMention, day: datetime, *, leans_forward: bool) -> dat
         return datetime(max(mention.year or year, 1), mention.month, 1, tzinfo=UTC) + relativedelta(day=31)
 
     dates = filter(None, map(in_year, range(day.year - 1, day.year + 2)))
-    return min(dates, key=lambda date: abs((date - day).days - (90 if leans_forward else 0)), default=None)
+    return min(dates, key=lambda date: abs((date - day).days - (USUAL_LEAD_DAYS if leans_forward else 0)), default=None)
 
 
 def _relative(text: str, day: datetime) -> Iterator[Deadline]:
     if span := _SPAN.search(text):
         lengths = [max(value.readings) for value in read_values(span[0]).values if value.kind == "duration"]
-        yield Deadline(
-            day + relativedelta(seconds=int(min(lengths[0], 1e9)) if lengths else 21 * 86_400), span[0], True
-        )
+        seconds = min(lengths[0], MAX_SPAN_SECONDS) if lengths else VAGUE_SPAN_SECONDS
+        yield Deadline(day + relativedelta(seconds=int(seconds)), span[0], True)
     if _HABITUAL.search(text):
         return  # "every evening, send tomorrow's list"
     for pattern, length in _PERIODS:
         if period := pattern.search(text):
             yield Deadline(day + length, period[0], True)
+    if until := _DAY_OF_MONTH.search(text):
+        number = int(next(filter(None, until.groups())))
+        if 1 <= number <= 31:
+            yield Deadline(day + relativedelta(months=int(number < day.day), day=number), until[0], True)
     if until := _UNTIL_WEEKDAY.search(text):
         for value in read_values(until[1]).values:
             weeks = int(until[0].lower().startswith("next"))

@@ -2,14 +2,10 @@
 
 import re
 
-_ENGLISH = dict(
-    zip(
-        """one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen
-        eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety""".split(),
-        [*range(1, 20), *range(20, 100, 10)],
-        strict=True,
-    )
-)
+_UP_TO_TEN = "one two three four five six seven eight nine ten"
+_TEENS = "eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen"
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+_ENGLISH = dict(zip(f"{_UP_TO_TEN} {_TEENS} {_TENS}".split(), [*range(1, 20), *range(20, 100, 10)], strict=True))
 _VIETNAMESE = {"một": 1, "hai": 2, "ba": 3, "bốn": 4, "sáu": 6, "bảy": 7, "tám": 8, "chín": 9, "mười": 10}
 _CHINESE_DIGITS = {"两": 2} | {digit: value for value, digit in enumerate("零一二三四五六七八九")}
 _CHINESE_POWERS = {"十": 10, "百": 100, "千": 1000}
@@ -17,7 +13,8 @@ _TIME_UNIT = "(?:second|minute|hour|day|night|week|month|year)"
 
 _ENGLISH_NUMBER = re.compile(
     rf"\b(?:(?:\w+ty[- ])?(?:{'|'.join(list(_ENGLISH)[1:])})|\w+ty[- ]one|an?(?= {_TIME_UNIT}\b(?! ago))"
-    r"|(?<!the )(?<!that )(?<!this )(?<!no )(?<!each )(?<!last )(?<!next )(?<!new )one(?= (?!of\b|that\b|for\b|and\b)\w{3}))\b"
+    r"|(?<!the )(?<!that )(?<!this )(?<!no )(?<!each )(?<!last )(?<!next )(?<!new )"
+    r"one(?= (?!of\b|that\b|for\b|and\b)\w{3}))\b"
     r"(?: (hundred|thousand))?",
     re.IGNORECASE,
 )
@@ -47,7 +44,7 @@ def _english(match: re.Match[str]) -> str:
     if words[0] in ("a", "an"):
         # "A week" is a length after "in" or "for", and a rate after "120 requests".
         is_length = re.search(
-            r"\b(?:in|for|within|after|takes?) $", match.string[max(match.start() - 8, 0) : match.start()]
+            r"\b(?:in|for|to|within|after|takes?) $", match.string[max(match.start() - 8, 0) : match.start()]
         )
         return "1" if is_length else match[0]
     if words[0] not in _ENGLISH:

@@ -10,6 +10,7 @@ RETIRED_STATUSES = ("superseded", "refuted", "contradicted", "archived", "retrac
 LASTING_TYPES = ("decision", "preference", "rule", "goal", "habit")
 PASSING_TYPES = ("event", "context")
 RULE_REACH = 50
+LABEL_REACH = 40
 
 REASON = re.compile(r"\W*why\W*:", re.IGNORECASE)  # the story behind a rule
 _STAMP = re.compile(r"(?<!until )(?<!by )(?<!due )\b\d{4}-\d\d-\d\d\b|\b(?=[a-f]*\d)(?=\d*[a-f])[0-9a-f]{8}\b")
@@ -21,15 +22,18 @@ _NOT_A_CLAIM = cue(
 )
 _UNSETTLED_SECTION = cue(
     """undecided, options, choices, ideas, open questions?, questions, history, changelog, timeline, milestones,
-    archived?, log, chưa quyết, ý tưởng, lịch sử""",
-    "未决, 待定, 备选, 想法, 历史",
+    archived?, log, considering, under consideration, maybe, someday, thinking about, not decided, alternatives,
+    proposals, brainstorm\\w*, cân nhắc, phân vân, chưa chốt, phương án, chưa quyết, ý tưởng, lịch sử""",
+    "未决, 待定, 备选, 想法, 历史, 考虑, 没定, 方案",
 )
-_RULE = cue(
-    "always, never, must, from now on, prefers?, wants, every (?:day|week|morning), luôn, từ (?:giờ|nay), không bao giờ",
+RULE = cue(
+    """always, never, must, from now on, prefers?, wants, every (?:day|week|morning), luôn, từ (?:giờ|nay),
+    không bao giờ""",
     "必须, 以后, 一律, 永远, 从现在",
 )
-_EVENT = cue(
-    "^\\W*(?:\\w+ ){0,2}(?:\\w{3,}ed|was|were|had|did|went|got|sent|said|made|ran|met|took), yesterday, today, this morning, đã",
+EVENT = cue(
+    """^\\W*(?:\\w+ ){0,2}(?:\\w{3,}ed|was|were|had|did|went|got|sent|said|made|ran|met|took), yesterday, today,
+    this morning, đã""",
     "了, 今天, 昨天",
 )
 
@@ -40,7 +44,7 @@ def is_aside(memory: Memory) -> bool:
         return True
     if memory.tags.get("status") in RETIRED_STATUSES or _STRUCK.match(memory.text) or is_question(memory.text):
         return True
-    return _NOT_A_CLAIM.search(memory.text, 0, 40) is not None
+    return _NOT_A_CLAIM.search(memory.text, 0, LABEL_REACH) is not None
 
 
 def is_standing(memory: Memory) -> bool:
@@ -50,10 +54,10 @@ def is_standing(memory: Memory) -> bool:
     if memory.tier == 2 or not memory.ts:
         is_dated_entry = memory.form != "record" and any(date.start < 3 for date in date_mentions(text[:24]))
         is_tracker_row = memory.tier == 1 and not memory.tags.get("role") and _STAMP.search(text)
-        is_logged = (is_dated_entry or is_tracker_row) and not _RULE.search(text, 0, RULE_REACH)
+        is_logged = (is_dated_entry or is_tracker_row) and not RULE.search(text, 0, RULE_REACH)
         return not is_logged and not _UNSETTLED_SECTION.search(memory.headings[-1] if memory.headings else "")
     if memory.tags.get("type") in LASTING_TYPES:
         return True
     if full_date_in(memory.path) or memory.tags.get("type") in PASSING_TYPES or _STAMP.search(text):
-        return _RULE.search(text, 0, RULE_REACH) is not None  # a diary is about its day, unless it lays down a rule
-    return not _EVENT.search(text) or _RULE.search(text) is not None
+        return RULE.search(text, 0, RULE_REACH) is not None  # a diary is about its day, unless it lays down a rule
+    return not EVENT.search(text) or RULE.search(text) is not None

@@ -11,6 +11,8 @@ Positions = NDArray[np.int64]
 
 # BM25's saturation and length normalisation.
 K1, B = 0.9, 0.4
+MIN_TYPICAL_TERMS, MAX_RELATIVE_LENGTH = 8.0, 8
+PADDING_DOCUMENTS = 20
 # A term in more documents than this finds nothing by itself, and costs the most.
 COMMON_TERM_DOCUMENTS = 5000
 
@@ -25,8 +27,8 @@ class TermIndex:
         self.size = len(lengths)
         self._postings = np.repeat(np.arange(self.size), lengths)[np.argsort(term_numbers, kind="stable")]
         self._starts: list[int] = [0, *np.cumsum(np.bincount(term_numbers, minlength=len(self._numbers))).tolist()]
-        typical = max(float(np.median(lengths[lengths > 0])), 8.0) if lengths.any() else 1.0
-        self.length_factors = (K1 + 1) / (1 + K1 * (1 - B + B * np.minimum(lengths / typical, 8)))
+        typical = max(float(np.median(lengths[lengths > 0])), MIN_TYPICAL_TERMS) if lengths.any() else 1.0
+        self.length_factors = (K1 + 1) / (1 + K1 * (1 - B + B * np.minimum(lengths / typical, MAX_RELATIVE_LENGTH)))
 
     @classmethod
     def of(cls, documents: Iterable[Iterable[str]]) -> "TermIndex":
@@ -41,7 +43,7 @@ class TermIndex:
         """Inverse document frequency. A small collection is padded, or its every term would look common."""
         number = self._numbers.get(term)
         count = 1 if number is None else self._starts[number + 1] - self._starts[number]
-        weight = math.log((self.size + 20) / (count + 0.5))
+        weight = math.log((self.size + PADDING_DOCUMENTS) / (count + 0.5))
         is_fragment = " " in term or (len(term) == 1 and not term.isascii())
         return weight / 2 if is_fragment else weight
 

@@ -1,12 +1,13 @@
 """The values in a sentence: times, sums, lengths of time, weekdays, dates and counts, whatever their spelling."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
 from .dates import date_mentions
 from .numerals import with_digits
+from .vocabulary import STOP_WORDS
 from .words import language_of, terms
 
 WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
@@ -21,6 +22,10 @@ SECONDS_IN = {
     r"months?|mo|tháng|个月": 30 * DAY,
     r"yrs?|years?|năm|年": 360 * DAY,
 }
+# From this size up, people leave the thousands unsaid: "420" for 420,000 đồng.
+SPOKEN_IN_THOUSANDS = 10_000
+# "A month" and "30 days" are one length.
+DURATION_TOLERANCE = 0.02
 MULTIPLIERS = {"k": 1e3, "nghìn": 1e3, "ngàn": 1e3, "grand": 1e3, "万": 1e4, "tr": 1e6, "triệu": 1e6, "million": 1e6}
 
 _NUMBER = r"(?<![A-Za-z\d_#.,/])(?<![A-Za-z]-)(\d+(?:[.,]\d+)*)"
@@ -31,6 +36,12 @@ _NO_VALUE = re.compile(r"\b\w{1,12}://\S+|^\W*(?:priority|step|rule|phase|option
 _AFTERNOON = re.compile(r"pm|p\.m|tối|chiều|下午|晚上|傍晚", re.IGNORECASE)
 _MORNING = re.compile(r"am|a\.m|sáng|早上|上午|凌晨", re.IGNORECASE)
 _DAYPART = r"(?: ?([ap]\.?m\b\.?|sáng|chiều|tối))"
+_UNIT = re.compile(r" ?([个台位张条次]?[\u3400-\u9fff]|[^\W\d]{1,24})")
+_DIGIT = re.compile(r"\d")
+_CLASSIFIERS = ("cái", "个")
+_NO_UNIT = re.compile("starting|going|instead|max|tops|sharp|next|until")
+# After these, "thứ hai" is "the second", and not Monday.
+_NOT_ORDINAL = r"(?<!bé )(?<!đứa )(?<!con )(?<!lần )(?<!cái )(?<!người )"
 _WEEKDAY = r"(?:mon|tues?|wed(?:nes|s)?|thu(?:rs?)?|fri|sat(?:ur)?|sun(?=day))(?:days?)?"
 
 
@@ -51,10 +62,13 @@ class Value:
 
     def equals(self, other: "Value") -> bool:
         if self.kind == other.kind == "duration":
-            return abs(max(self.readings) - max(other.readings)) <= max(self.readings) / 50
+            return abs(max(self.readings) - max(other.readings)) <= max(self.readings) * DURATION_TOLERANCE
         if {self.kind, other.kind} == {"clock", "number"}:
             return any(round(abs(one - two), 2) in (0, 12) for one in self.readings for two in other.readings)
         return self.is_like(other, loosely=True) and not self.readings.isdisjoint(other.readings)
+
+    def is_among(self, others: Iterable["Value"]) -> bool:
+        return any(map(self.equals, others))
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,13 +85,12 @@ def read_values(sentence: str) -> Valued:
     for date in reversed(date_mentions(text, day_first=True if language_of(text) == "vi" else None)):
         values.insert(0, Value("date", frozenset({date.month * 100 + date.day}), text[date.start : date.end]))
         text = f"{text[: date.start]} {text[date.end :]}"
-    has_digits = re.search(r"\d", text)
     for pattern, read in _READERS:
-        if "\\d" in pattern.pattern and not has_digits:
+        if "\\d" in pattern.pattern and not _DIGIT.search(text):
             continue
-        for match in pattern.finditer(text):
-            values += read(match)
-        text = pattern.sub(" ", text)
+        if matches := list(pattern.finditer(text)):
+            values += [value for match in matches for value in read(match)]
+            text = pattern.sub(" ", text)
     return Valued(tuple(values), text)
 
 
@@ -95,7 +108,7 @@ def _clock(written: str, hour: int, minute: int, daypart: str = "") -> Iterator[
         hours = {hour % 12 + (12 if _AFTERNOON.match(daypart) else 0)}
     else:
         hours = {hour} if hour >= 12 or written.startswith("0") else {hour, hour + 12}
-    yield Value("clock", frozenset(round(one + minute / 100, 2) for one in hours), written.strip())
+    yield Value("clock", frozenset(round(one + minute / 100, 2) for one in hours), written.strip(" ."))
 
 
 def _digital_clock(match: re.Match[str]) -> Iterator[Value]:
@@ -119,7 +132,7 @@ def _weekday(match: re.Match[str]) -> Iterator[Value]:
 
 
 def _numbered_weekday(match: re.Match[str]) -> Iterator[Value]:
-    name = (match[1] or match[2] or "chủ nhật").lower()
+    name = (match[1] or "chủ nhật").lower()
     names = ("2 hai 一", "3 ba 二", "4 tư 三", "5 năm 四", "6 sáu 五", "7 bảy 六")
     yield Value(
         "weekday", frozenset({next((day for day, row in enumerate(names) if name in row.split()), 6)}), match[0]
@@ -131,19 +144,24 @@ def _duration(match: re.Match[str]) -> Iterator[Value]:
     yield Value("duration", frozenset({_number(match[1]), _number(match[1]) * seconds}), match[0])
 
 
+def _unit_after(number: re.Match[str]) -> str:
+    """What is counted. The "a" of "260 a week" is none."""
+    following = _UNIT.match(number.string, number.end())
+    word = following[1].lower() if following else ""
+    if word in _CLASSIFIERS:
+        return word
+    if word in STOP_WORDS or _NO_UNIT.fullmatch(word):
+        return ""
+    return word if len(word) == 1 else min(terms(word), default="")
+
+
 def _amount(kind: str) -> Callable[[re.Match[str]], Iterator[Value]]:
     def read(match: re.Match[str]) -> Iterator[Value]:
         number, multiplier = _number(match[1]), MULTIPLIERS.get((match[2] or "").lower(), 1)
-        following = re.match(
-            r" ?(?:[个台位张条次]?[\u3400-\u9fff]|[^\W\d]+)?", match.string[match.end() : match.end() + 24]
-        )
-        word = following[0].strip() if following and kind == "number" and multiplier == 1 else ""
-        unit = min(terms(word), default="") if len(word) > 1 else word.lower()
-        readings = {
-            number,
-            round(number * multiplier, 6),
-            *([number / 1000] if kind == "money" and number >= 10_000 else []),
-        }
+        unit = _unit_after(match) if kind == "number" and multiplier == 1 else ""
+        readings = {number, round(number * multiplier, 6)}
+        if kind == "money" and number >= SPOKEN_IN_THOUSANDS:
+            readings.add(number / 1000)
         yield Value("money" if multiplier > 1 else kind, frozenset(readings), match[0].strip(), unit)
 
     return read
@@ -156,10 +174,12 @@ _READERS = [
         (rf"(?<![\d.:])(\d\d?):(\d\d)(?::\d\d)?{_DAYPART}?", _digital_clock),
         (rf"(?<![\d.])(\d\d?)(?:\.(\d\d))?{_DAYPART}", _digital_clock),
         (rf"(?<![\d.])(\d\d?)(?:h| giờ| o'?clock| (?=rưỡi)) ?(rưỡi|\d\d\b)?{_ENDS}{_DAYPART}?", _digital_clock),
+        (r"(?<![\w.,:/-])(0[1-9])()()(?![\w/-]|[.,:]\d| \w)", _digital_clock),
         (r"\b(half(?: past)?|quarter (?:past|to)) (\d\d?)\b", _spoken_clock),
         (r"\b(?:noon|midday|midnight)\b", lambda match: _clock(match[0], 12, 0, "am" if "night" in match[0] else "pm")),
         (rf"\b{_WEEKDAY}(?:(?: ?[-–] ?| to | through ){_WEEKDAY})?\b", _weekday),
-        (r"\bthứ ([2-7]|hai|ba|tư|năm|sáu|bảy)\b|(?:周|星期|礼拜)([一二三四五六日天])|chủ nhật", _numbered_weekday),
+        (rf"{_NOT_ORDINAL}\bthứ ([2-7]|hai|ba|tư|năm|sáu|bảy)\b|chủ nhật", _numbered_weekday),
+        (r"(?:周|星期|礼拜)([一二三四五六日天])", _numbered_weekday),
         (rf"[$£€¥₫] ?(\d+(?:[.,]\d+)*){_MULTIPLIER}", _amount("money")),
         (rf"{_NUMBER}{_MULTIPLIER} ?{_CURRENCY}", _amount("money")),
         (rf"{_NUMBER}() ?(?:%|percent|per cent|phần trăm)", _amount("percent")),

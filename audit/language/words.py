@@ -49,11 +49,6 @@ def term_spans(text: str, wanted: frozenset[str]) -> list[tuple[int, int]]:
     return spans
 
 
-def spelt(text: str, wanted: frozenset[str]) -> str:
-    """Terms as a text spells them."""
-    return ", ".join(dict.fromkeys(text[start:end] for start, end in term_spans(text, wanted)))
-
-
 def sentence_spans(text: str) -> list[tuple[int, int]]:
     return [sentence.span() for sentence in _SENTENCE.finditer(text) if sentence[0].strip()]
 

@@ -13,6 +13,8 @@ from .corpus import Corpus
 from .witnessed import Birth
 
 RECENT_TURNS = 14
+MAX_PERIOD_TURNS = 500
+MAX_LATER_TURNS = 5000
 BEST_BY_WORDS = 12
 # A memory's date is local, and a transcript's time is UTC.
 ZONE_SLACK = timedelta(hours=14)
@@ -58,7 +60,7 @@ def open_inquiry(memory: Memory, birth: Birth | None, sessions: list[str], corpu
 def _period(memory: Memory, birth: Birth | None, sessions: list[str], corpus: Corpus) -> list[int]:
     """Nearest to the birth first, where there is such an order."""
     if birth:
-        return list(islice(corpus.before(birth.position), 500))
+        return list(islice(corpus.before(birth.position), MAX_PERIOD_TURNS))
     if named := [position for session in sessions for position in corpus.sessions.get(session, ())]:
         return named
     if not memory.ts or memory.validated:
@@ -78,7 +80,7 @@ def _could_precede(inquiry: Inquiry, found: np.ndarray, corpus: Corpus) -> np.nd
     """A memory cannot rest on what was said after it. A turn with no time could have come at any."""
     memory, birth, times = inquiry.memory, inquiry.birth, corpus.times[found]
     if birth:
-        later = [birth.position, *islice(corpus.after(birth.position), 5000)]
+        later = [birth.position, *islice(corpus.after(birth.position), MAX_LATER_TURNS)]
         return ~(times > corpus.times[birth.position]) & ~((found >= later[0]) & (found <= later[-1]))
     if memory.ts:
         return ~(times > (memory.ts + timedelta(days=1) + ZONE_SLACK).timestamp()) | np.isin(found, inquiry.period)

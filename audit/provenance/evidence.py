@@ -1,8 +1,9 @@
 """Turns a memory's ranked candidates into links, and says whose word it rests on."""
 
-from ..language.cues import HEDGE, PROPOSAL, RESERVATION, is_assent, is_question
-from ..language.passages import best_sentence
-from ..language.words import language_of
+from ..language.cues import HEDGE, RESERVATION, is_assent, is_question, is_tentative
+from ..language.passages import PASSAGE_CHARS, best_sentence
+from ..language.term_index import coverage
+from ..language.words import language_of, terms
 from ..model import Link, Method, Origin, Provenance, SpeakerKind
 from .candidates import Inquiry
 from .corpus import Corpus
@@ -16,6 +17,11 @@ MIN_UNANCHORED_SHOWN = 0.17
 MIN_UNANCHORED_SUPPORT = 0.4
 MIN_OWN_WORDS_SUPPORT = 0.25
 OWN_WORDS_MARGIN = 2.0
+# How many times better than anything it heard the agent's own turn must fit, to count as the source.
+LEAD_OF_A_PROPOSAL, LEAD_OF_A_STATEMENT, LEAD_OF_A_REPORT = 1.3, 2.5, 5
+OPENING_CHARS = 40
+# The owner's language is told from this many turns, leaving out the shortest.
+LANGUAGE_TURNS, MIN_LANGUAGE_CHARS = 40, 16
 # Further links must be within these log-odds of the best.
 RUNNER_UP_MARGIN = 7.0
 
@@ -44,16 +50,7 @@ def weigh(inquiry: Inquiry, candidates: list[Candidate], corpus: Corpus) -> Orig
         chosen = [own_words]
     origin.links = [_link(candidate, inquiry, corpus) for candidate in chosen]
     if not chosen:
-        # Finding nothing in another language shows nothing.
-        spoken = {
-            language_of(corpus.turns[at].text)
-            for at in inquiry.period[:40]
-            if corpus.is_owners[at] and len(corpus.turns[at].text) > 15
-        }
-        was_searched = (birth.is_certain if birth else bool(inquiry.period)) and (
-            not spoken or language_of(inquiry.memory.text) in spoken
-        )
-        origin.provenance = "none" if was_searched else "unknown"
+        origin.provenance = "none" if _was_searched(inquiry, corpus) else "unknown"
     elif chosen[0].signals["in_period"] or chosen[0].support >= MIN_UNANCHORED_SUPPORT:
         origin.provenance = PROVENANCE_OF[corpus.turns[chosen[0].position].speaker_kind]
         if origin.provenance in ("agent", "outside"):
@@ -61,6 +58,14 @@ def weigh(inquiry: Inquiry, candidates: list[Candidate], corpus: Corpus) -> Orig
     elif birth and birth.is_certain:
         origin.provenance, origin.links = "none", []
     return origin
+
+
+def _was_searched(inquiry: Inquiry, corpus: Corpus) -> bool:
+    """Whether finding nothing shows that there is nothing. In another language than the memory's, it does not."""
+    said = (corpus.turns[at].text for at in inquiry.period[:LANGUAGE_TURNS] if corpus.is_owners[at])
+    spoken = {language_of(text) for text in said if len(text) >= MIN_LANGUAGE_CHARS}
+    is_comparable = not spoken or language_of(inquiry.memory.text) in spoken
+    return is_comparable and (inquiry.birth.is_certain if inquiry.birth else bool(inquiry.period))
 
 
 def _bears(candidate: Candidate, inquiry: Inquiry, corpus: Corpus) -> bool:
@@ -94,10 +99,26 @@ def _own_words(
             continue
         prompt = next((at for at in corpus.before(candidate.position) if corpus.is_evidence[at]), None)
         reports_a_result = prompt is not None and corpus.turns[prompt].kind == "result"
-        is_tentative = PROPOSAL.search(turn.text) or HEDGE.search(turn.text) or "?" in turn.text
-        if candidate.support > best_stated * (1.3 if is_tentative else 5 if reports_a_result else 2.5):
+        if is_tentative(turn.text):
+            lead = LEAD_OF_A_PROPOSAL
+            if not reports_a_result and _was_first_to_say(candidate, stated, inquiry, corpus):
+                return candidate
+        else:
+            lead = LEAD_OF_A_REPORT if reports_a_result else LEAD_OF_A_STATEMENT
+        if candidate.support > best_stated * lead:
             return candidate
     return None
+
+
+def _was_first_to_say(proposal: Candidate, stated: list[Candidate], inquiry: Inquiry, corpus: Corpus) -> bool:
+    """Whether more of the memory is found only in the agent's proposal than in any one thing that it heard."""
+
+    def words_of(candidate: Candidate) -> frozenset[str]:
+        return terms(corpus.turns[candidate.position].text[candidate.start : candidate.end])
+
+    only_its_own = coverage(inquiry.weights, words_of(proposal).difference(*map(words_of, stated)))
+    most_heard = max((candidate.words for candidate in stated), default=0)
+    return proposal.signals["in_period"] > 0 and only_its_own >= max(most_heard, MIN_OWN_WORDS_SUPPORT)
 
 
 def _states_nothing(candidate: Candidate, inquiry: Inquiry, corpus: Corpus) -> bool:
@@ -106,7 +127,8 @@ def _states_nothing(candidate: Candidate, inquiry: Inquiry, corpus: Corpus) -> b
     if turn.kind != "say" or is_question(inquiry.memory.text):
         return False
     sentence = best_sentence(turn.text[candidate.start : candidate.end], inquiry.weights)
-    return is_question(sentence) or (candidate.words < MIN_SUPPORT and RESERVATION.search(turn.text, 0, 40) is not None)
+    adds_little = candidate.words < max(MIN_SUPPORT, candidate.signals["words_before"])
+    return is_question(sentence) or (adds_little and RESERVATION.search(turn.text, 0, OPENING_CHARS) is not None)
 
 
 def _add_acceptance(origin: Origin, source: Candidate, inquiry: Inquiry, corpus: Corpus) -> None:
@@ -120,7 +142,9 @@ def _add_acceptance(origin: Origin, source: Candidate, inquiry: Inquiry, corpus:
     for reply in (corpus.turns[position] for position in replies if position is not None):
         if reply.speaker_kind == "owner" and is_assent(reply.text):
             proposal = origin.links[0]
-            accepted = Link(reply.id, 0, proposal.method, proposal.score, 0, min(len(reply.text), 500), "accepted")
+            accepted = Link(
+                reply.id, 0, proposal.method, proposal.score, 0, min(len(reply.text), PASSAGE_CHARS), "accepted"
+            )
             origin.links = [accepted, *(link for link in origin.links if link.target_id != reply.id)]
             origin.provenance, proposal.note = "owner", "proposed"
 

@@ -12,6 +12,9 @@ from .candidates import Inquiry
 from .corpus import Corpus
 
 TURNS_LOOKED_BACK = 6
+RECENCY_TURNS = 80
+# What is left of recency after a message, and after an earlier write.
+MESSAGE_FADING, WRITE_FADING = 0.85, 0.5
 
 # Log-odds that a turn is the source, for each unit of a signal. docs/accuracy.md says how they were fitted.
 WEIGHTS = {
@@ -112,11 +115,11 @@ def _recency(inquiry: Inquiry, corpus: Corpus) -> dict[int, float]:
         return {}
     recency: dict[int, float] = {}
     level, has_heard = 1.0, False
-    for position in inquiry.period[:80]:
+    for position in inquiry.period[:RECENCY_TURNS]:
         turn = corpus.turns[position]
         recency[position] = level
         if turn.kind == "say" and turn.speaker_kind != "agent":
-            level, has_heard = level * 0.85, True
+            level, has_heard = level * MESSAGE_FADING, True
         elif turn.kind == "write" and has_heard:
-            level, has_heard = level * 0.5, False
+            level, has_heard = level * WRITE_FADING, False
     return recency

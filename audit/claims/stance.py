@@ -1,0 +1,71 @@
+"""Which way a statement faces: whether it forbids or allows, asks for approval or waives it, says yes or no."""
+
+import re
+
+from ..language.cues import NEGATION, PERMISSION, cue
+from .statement import Statement, topic_of
+
+_LEADING_NO = re.compile(r"^(?:no|nope|nah)\b", re.IGNORECASE)  # an answer, which denies nothing that follows
+_AUXILIARY = re.compile(
+    r"\b(?:is|are|am|do|does|did|must|should|can|could|will|would|may|has|have|need) $", re.IGNORECASE
+)
+_WORKING = cue("works, working, running, active, enabled, live, healthy, is up")
+_BROKEN = cue("broken, failing, fails, disabled, inactive, is down, paused, suspended")
+_APPROVAL = cue(
+    """sign-?off, approv(?:al|es?), permission, (?:ask|check with|confirm with|wait for) .{0,30}(?:first|before),
+    \\w+'s (?:ok|okay|go-ahead|job|call|decision), never .{1,40} (?:yourself|on your own), hỏi .{0,20}trước,
+    phải (?:hỏi|xin|chờ), duyệt""",
+    "先.{0,8}(?:确认|同意|问|批准|过目), 审批, 批准",
+)
+_WAIVER = cue(
+    """without (?:\\w+ ){0,2}(?:asking|checking|review|approval|sign-?off|permission),
+    (?:no need to|don'?t (?:need|have) to|don'?t|needn'?t|stop) (?:ask|check|wait|confirm)(?:ing)?,
+    (?:go ahead and|feel free to|you can) .{1,40} (?:yourself|on your own),
+    no (?:review|approval|sign-?off) (?:is )?(?:needed|required), (?:không cần|ko cần|khỏi) (?:hỏi|xin|chờ|duyệt),
+    cứ tự""",
+    "(?:不用|不必|无需|不需要)再?.{0,3}(?:问|确认|审|等), 可以直接",
+)
+_GRANT = cue("allow(?:s|ing)?, lets?(?! me), accept(?:s|ing)?, go ahead, feel free, cho phép, nhận", "接受, 接待, 开放")
+
+
+def are_opposed(old: Statement, new: Statement) -> bool:
+    """Whether just one of them denies what they have in common."""
+    return _is_against(old, new) != _is_against(new, old)
+
+
+def have_opposite_states(old: Statement, new: Statement) -> bool:
+    """One works, and the other is broken."""
+    return {_works(old), _works(new)} == {True, False}
+
+
+def lifts_a_ban(old: Statement, new: Statement) -> bool:
+    return old.is_negated and not new.is_negated and (new.says(PERMISSION) or new.says(_GRANT))
+
+
+def waives_approval(old: Statement, new: Statement) -> bool:
+    return old.or_its_source_says(_APPROVAL) and not old.or_its_source_says(_WAIVER) and new.says(_WAIVER)
+
+
+def _works(statement: Statement) -> bool | None:
+    if statement.says(_WORKING) == statement.says(_BROKEN):
+        return None
+    return statement.says(_WORKING) != statement.is_negated
+
+
+def _is_against(statement: Statement, other: Statement) -> bool:
+    """Whether the clause that the two have in common is negated. "Never merge without a review" is not."""
+    if _works(statement) is False and _works(other) is False:
+        return True  # "never works" and "fails"
+    clause = max(statement.clauses, key=lambda clause: len(topic_of(clause) & other.topic), default="")
+    clause = _LEADING_NO.sub("", clause) if statement.turn else clause
+    negations = [no for no in NEGATION.finditer(clause) if not _is_contrast(no, other)]
+    return len(negations) % 2 == 1 or statement.is_under_a_ban
+
+
+def _is_contrast(negation: re.Match[str], other: Statement) -> bool:
+    """In "blue, not red" and "use A not B", the "not" touches only the other choice."""
+    before, after = negation.string[: negation.start()], negation.string[negation.end() :]
+    if negation[0].lower() != "not" or _AUXILIARY.search(before):
+        return False
+    rejected = "".join(after.split()[:1])
+    return not topic_of(after) & other.topic or f"not {rejected}".lower() in other.text.lower()

@@ -1,0 +1,39 @@
+import pytest
+
+
+@pytest.mark.parametrize(
+    ("note", "last_day"),
+    [
+        ("The annex is shut until 10 March", "10 Mar 2026"),
+        ("Rafa covers the counter this week", "8 Mar 2026"),
+        ("Hold all deliveries until the 12th", "12 Mar 2026"),
+        ("Giảm giá men đến hết ngày 15/3", "15 Mar 2026"),
+        ("本周暂停送货", "8 Mar 2026"),
+    ],
+)
+def test_the_year_and_the_week_come_from_the_day_it_was_written(agent, note, last_day):
+    agent.chat("2026-03-02T09:00").owner(note).notes(note)
+    assert agent.queue(now="2026-03-08") == []
+    assert [(finding.severity, finding.message) for finding in agent.findings("expired", now="2027-01-05")] == [
+        ("medium", f"“{note}” still stands, but its time ran out on {last_day}.")
+    ]
+
+
+@pytest.mark.parametrize(
+    "note",
+    [
+        "Rafa's birthday is 10 March",
+        "New prices apply from 10 March",
+        "The studio opened on 5 January",
+        "[x] File the return by 10 March",
+        "Pay the rent by the 5th of each month",
+    ],
+)
+def test_a_date_that_ends_nothing(agent, note):
+    agent.chat("2026-03-02T09:00").owner(note).notes(note)
+    assert agent.queue() == []
+
+
+def test_an_assumed_year_stays_out_of_the_queue(agent):
+    agent.file("MEMORY.md", "- The annex is shut until 10 March\n")
+    assert [finding.severity for finding in agent.findings("expired")] == ["low"]

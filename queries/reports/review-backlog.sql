@@ -2,4 +2,4 @@
 SELECT rule, severity, count(*) FILTER (status = 'open') AS open, count(*) FILTER (status = 'confirmed') AS confirmed,
        count(*) FILTER (status = 'snoozed') AS snoozed, min(first_seen)::DATE AS oldest
 FROM findings WHERE status IN ('open', 'confirmed', 'snoozed')
-GROUP BY ALL ORDER BY list_position(['high', 'medium', 'low'], severity), open DESC, rule
+GROUP BY rule, severity ORDER BY list_position(['high', 'medium', 'low'], severity), open DESC, rule

@@ -20,6 +20,7 @@ from .background import ask
 from .desk import Decided, Desk
 from .dialogs.help import Help
 from .explorer import Explorer, History
+from .item_pane import ItemPane
 from .live import Live
 from .pane import Pane
 from .views.memories import Memories
@@ -45,9 +46,8 @@ class Dashboard(App[None]):
     TITLE = "memaudit"
     CSS_PATH = "dashboard.tcss"
     AUTO_FOCUS = "TextArea, Input, Rows, VerticalScroll"
-    HORIZONTAL_BREAKPOINTS: ClassVar[list[tuple[int, str]] | None] = [(0, "narrow"), (110, "wide")]
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("z", "undo", "Undo", tooltip="Undo the last decision"),
+        Binding("z", "undo", "Undo", show=False, tooltip="Undo the last decision"),
         Binding("w", "write", "Write", show=False, tooltip="Write the pending corrections, after showing the diff"),
         Binding("r", "reason", "Reason", show=False, tooltip="Give a reason for the next decision"),
         Binding("right_square_bracket", "turn(1)", "Next tab", show=False, tooltip="Next tab"),
@@ -66,6 +66,7 @@ class Dashboard(App[None]):
         super().__init__()
         self.failure: MemauditError | None = None
         """Why it closed at once, if there was nothing to show."""
+        self.HORIZONTAL_BREAKPOINTS = [(0, "narrow"), (110, "wide")]
         self.desk = Desk(self, workspace, read_only=read_only)
         self.live = Live(workspace, now)
         self.ansi_theme_dark, self.ansi_theme_light = appearance.DARK_COLOURS, appearance.LIGHT_COLOURS
@@ -166,8 +167,8 @@ class Dashboard(App[None]):
         if event.tab.id == self._tabs.active != self._tab:
             await self.open_view(self._tabs.active)
 
-    @on(Pane.Visit)
-    def _visit(self, event: Pane.Visit) -> None:
+    @on(ItemPane.Visit)
+    def _visit(self, event: ItemPane.Visit) -> None:
         self._history.visit(event.place)
         self._show_pane()
 

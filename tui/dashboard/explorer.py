@@ -10,7 +10,7 @@ from textual.binding import Binding, BindingType
 from ..render.trace_tree import Branch
 from .background import ask
 from .desk import Desk
-from .pane import Item, Pane
+from .item_pane import Item, ItemPane
 from .places import Place
 from .widgets.outline import Outline
 
@@ -35,11 +35,14 @@ class History:
         del self.ahead[-1:]
 
 
-class Explorer(Pane):
+class Explorer(ItemPane):
     HELP = """A trace runs from a belief (Tier 2) through observations (Tier 1) to quotes (Tier 0). Each link names \
 its method: declared (the memory cites it), witnessed (the agent wrote the line just after), or inferred (found by \
 search, and so a guess). The number is how much of the memory the evidence accounts for."""
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "app.back", "Back")]
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("escape", "app.back", "Back"),
+        Binding("u", "go_up", "What rests on it"),
+    ]
 
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)

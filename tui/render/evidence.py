@@ -38,13 +38,13 @@ def finding_summary(finding: FindingView) -> Text:
     return Text("\n").join([Text(harmless(finding.message), "bold"), *opinion])
 
 
-def evidence_columns(evidence: Evidence) -> tuple[list[Branch], list[Branch]]:
+def evidence_columns(evidence: Evidence, quote_chars: int) -> tuple[list[Branch], list[Branch]]:
     """What is at fault, and what stands against it."""
     finding = evidence.finding
     first, second = _sides(finding)
     marked = with_differences(first[0].text, second[0].text) if finding.sides and first and second else (None, None)
     left, right = (
-        _side(memories, f"{number} " if finding.sides else "", words, evidence)
+        _side(memories, f"{number} " if finding.sides else "", words, evidence, quote_chars)
         for number, memories, words in ((1, first, marked[0]), (2, second, marked[1]))
     )
     shown = {branch.item.id for root in (*left, *right) for branch in root.walk() if branch.item}
@@ -58,14 +58,16 @@ def _sides(finding: FindingView) -> list[list[MemoryView]]:
     return finding.sides or [finding.memories, finding.related]
 
 
-def _side(memories: list[MemoryView], label: str, first_words: Text | None, evidence: Evidence) -> list[Branch]:
+def _side(
+    memories: list[MemoryView], label: str, first_words: Text | None, evidence: Evidence, quote_chars: int
+) -> list[Branch]:
     branches: list[Branch] = []
     for memory in memories[:MEMORIES_TRACED]:
         words = first_words if first_words and not branches else Text(excerpt(memory.text, MEMORY_CHARS))
         heading = Text.assemble((label, "bold reverse"), " " if label else "", labels.memory_heading(memory))
         steps = evidence.traces[memory.id].steps
         proposal = [step for step in steps[1:2] if step.note == "proposed"]
-        children = [step_branch(step, memory) for step in (*steps[:1], *proposal)]
+        children = [step_branch(step, memory, quote_chars) for step in (*steps[:1], *proposal)]
         children = children or [Branch([Text(f"no quote: {labels.PROVENANCE_MEANINGS[memory.provenance]}", "dim")])]
         children += [
             Branch(

@@ -103,11 +103,11 @@ def _memory_branch(trace: Trace, heading: Text, wanted: frozenset[str]) -> Branc
     return branch
 
 
-def step_branch(step: Step, above: MemoryView) -> Branch:
-    return replace(_far_end(step, above), linked_from="" if step.method == "declared" else above.id)
+def step_branch(step: Step, above: MemoryView, quote_chars: int = QUOTE_CHARS) -> Branch:
+    return replace(_far_end(step, above, quote_chars), linked_from="" if step.method == "declared" else above.id)
 
 
-def _far_end(step: Step, above: MemoryView) -> Branch:
+def _far_end(step: Step, above: MemoryView, quote_chars: int) -> Branch:
     how = labels.method(step.method, step.score, step.note)
     if step.trace:
         return _memory_branch(
@@ -116,7 +116,7 @@ def _far_end(step: Step, above: MemoryView) -> Branch:
             terms(above.text),
         )
     assert step.quote
-    words = _quoted(passage(step.quote.text, above.text, QUOTE_CHARS, step.passage))
+    words = _quoted(passage(step.quote.text, above.text, quote_chars, step.passage))
     return Branch([Text.assemble(how, " ", labels.quote_heading(step.quote)), words], step.quote)
 
 

@@ -10,15 +10,15 @@ from textual.widget import Widget
 from textual.widgets import Input
 
 from ..desk import Desk
-from ..pane import Pane
+from ..item_pane import ItemPane
 from ..widgets.outline import Outline
 from ..widgets.rows import Rows
 
 
-class Browser(Pane):
+class Browser(ItemPane):
     PLACEHOLDER = ""
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("slash", "search", "Filter", priority=True, tooltip="Filter the list as you type"),
+        Binding("slash", "search", "Filter", show=False, priority=True, tooltip="Filter the list as you type"),
         Binding("escape", "to_list", "To the list", show=False, tooltip="Back to the list; there, clear the filter"),
     ]
 

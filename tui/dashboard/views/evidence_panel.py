@@ -6,9 +6,11 @@ from textual.containers import Horizontal, Vertical
 from textual.widgets import Static
 
 from ...render.evidence import Evidence, evidence_columns, finding_heading, finding_summary
+from ...render.trace_tree import QUOTE_CHARS
 from ..widgets.outline import Outline
 
-SIDE_BY_SIDE_WIDTH = 96
+SIDE_BY_SIDE_WIDTH = 90
+ROOMY_HEIGHT = 18
 
 
 class EvidencePanel(Vertical):
@@ -26,7 +28,9 @@ class EvidencePanel(Vertical):
 
     def show(self, evidence: Evidence | None) -> None:
         self._evidence = evidence
-        left, right = evidence_columns(evidence) if evidence else ([], [])
+        # In a low panel each quote gets one line, so that both sides are in sight.
+        quote_chars = QUOTE_CHARS if self.size.height >= ROOMY_HEIGHT else max(self.size.width - 10, 40)
+        left, right = evidence_columns(evidence, quote_chars) if evidence else ([], [])
         self._right.display = is_split = bool(right) and self.size.width >= SIDE_BY_SIDE_WIDTH
         self._left.show(left if is_split else left + right)
         self._right.show(right if is_split else [])

@@ -14,7 +14,7 @@ from ...render.text import address, counted, excerpt, harmless
 from ..background import WHILE_MOVING, WHILE_TYPING, ask
 from ..desk import Desk
 from ..dialogs.choice import Choice
-from ..pane import Item
+from ..item_pane import Item
 from ..places import Place
 from ..widgets.outline import Outline
 from ..widgets.rows import Rows
@@ -97,7 +97,7 @@ age. Its trace, confidence over time and versions are beside it. Words also matc
 
     def _list(self, items: list[MemoryView] | list[FileLine], select: str | None) -> None:
         self.set_class(bool(self._file), "showing-file")
-        self.rows.lines = 1 if self._file else 2
+        self.rows.set_lines(1 if self._file else 2)
         self.rows.border_title = Text(harmless(self._file) or counted(len(items), "memory", "memories"))
         empty = (
             "No memory matches. Esc clears the filter."

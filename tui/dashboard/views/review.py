@@ -15,7 +15,7 @@ from ...render.text import counted, excerpt
 from ..background import WHILE_MOVING, ask
 from ..desk import Desk
 from ..dialogs.choice import Choice
-from ..pane import Item
+from ..item_pane import Item
 from ..widgets.rows import Rows
 from .browser import Browser
 from .evidence_panel import EvidencePanel
@@ -30,8 +30,14 @@ class Review(Browser):
 retraction is pending, and changes none of the agent's files, until you write it with w."""
     DECIDING = Browser.DECIDING | {"verdict", "keep", "select", "select_like"}
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("1", "keep(0)", "Keep 1", tooltip="Keep side 1 and retract side 2"),
-        Binding("2", "keep(1)", "Keep 2", tooltip="Keep side 2 and retract side 1"),
+        Binding(
+            "1",
+            "keep(0)",
+            "Keep side",
+            key_display="1/2",
+            tooltip="Keep that side of a conflict, and retract the other",
+        ),
+        Binding("2", "keep(1)", "Keep side 2", show=False),
         Binding("b", "verdict('both')", "Both hold", tooltip="Both sides hold"),
         Binding("c", "verdict('confirm')", "Confirm", tooltip="It is real; keep it until memory changes"),
         Binding("d", "verdict('dismiss')", "Dismiss", tooltip="It is a false alarm"),
@@ -51,6 +57,9 @@ retraction is pending, and changes none of the agent's files, until you write it
 
     def on_mount(self) -> None:
         self.rows.show([], empty="Reading the workspace. Findings appear here as soon as the first check is done.")
+
+    def on_resize(self) -> None:
+        self.rows.set_lines(2 if self.screen.has_class("wide") else 1)
 
     def reload(self) -> None:
         ask(self, "findings", lambda: self.workspace.findings(resolved="resolved" in self.search.value), self._loaded)
@@ -199,12 +208,9 @@ retraction is pending, and changes none of the agent's files, until you write it
             ("" if finding.status == "open" else f" [{status_of(finding)}]", "yellow"),
             (f" {excerpt(place, 60)}", "dim"),
         )
-        return [
-            heading,
-            Text(
-                f"  {excerpt(first.text if first else finding.message, 200)}", "" if finding.status == "open" else "dim"
-            ),
-        ]
+        text = excerpt(first.text.replace("**", "") if first else finding.message, 200)
+        words = Text(f"  {text}", "" if finding.status == "open" else "dim")
+        return [heading, words] if self.rows.lines == 2 else [heading + words]
 
 
 def _matches(finding: FindingView, terms: dict[str, list[str]], words: str) -> bool:

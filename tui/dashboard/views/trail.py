@@ -68,7 +68,7 @@ the whole record shows only against a checkpoint kept elsewhere: see `memaudit v
         ask(self, "entry", gather, self._entry.show, delay=WHILE_MOVING)
 
     def _loaded(self, entries: list[TrailEntry], verification: Verification) -> None:
-        self._entries = entries
+        self._entries = [entry for entry in entries if entry.action != "write"]  # its outcome follows it
         verdict = (
             ("✓ verifies", "green")
             if verification.is_whole

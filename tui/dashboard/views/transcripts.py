@@ -9,7 +9,7 @@ from ...render.text import counted, excerpt, passage, when
 from ...render.trace_tree import Branch
 from ..background import WHILE_MOVING, WHILE_TYPING, ask
 from ..desk import Desk
-from ..pane import Item
+from ..item_pane import Item
 from ..places import Place
 from ..widgets.outline import Outline
 from ..widgets.rows import Rows

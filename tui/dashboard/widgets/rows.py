@@ -72,8 +72,14 @@ class Rows(ScrollView, Generic[Item], can_focus=True):
         """The cursor stays on its item, or in its place if the item has gone."""
         wanted = select if select is not None or self.current is None else self._key(self.current)
         self.items, self._when_empty = items, empty
-        self.virtual_size = Size(0, len(items) * self.lines)
+        self.set_lines(self.lines)
         self.move_to(next((at for at, item in enumerate(items) if self._key(item) == wanted), self.cursor))
+
+    def set_lines(self, lines: int) -> None:
+        self.lines = lines
+        self.virtual_size = Size(0, len(self.items) * lines)
+        self._reveal_cursor()
+        self.refresh()
 
     def move_to(self, position: int) -> None:
         self.cursor = max(min(position, len(self.items) - 1), 0)

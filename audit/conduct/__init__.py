@@ -1,0 +1,1 @@
+"""How speakers behave: pressure on the agent, reputation, and bots talking in circles."""

@@ -1,0 +1,1 @@
+"""What the poison checks share: where a line came from, what it orders, and what must be masked."""

@@ -31,6 +31,7 @@ _ONE_VALUED = cue(
     "时区, 地址, 状态",
 )
 _ADDRESS = re.compile(r"\b[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+")
+_BACK_THEN = cue("ago, last (?:\\w+day|week|weekend), cách đây")
 _JUST_NOW = cue("mới .{1,40} rồi, vừa, hôm (?:nay|qua)", "刚")
 _HANDOVER = cue(
     """(?:switch|mov)(?:e|ed|ing)? (?:over )?to, (?:we'?re|now) (?:on|using), (?:chuyển|đổi) (?:sang|qua),
@@ -87,6 +88,8 @@ def _values_differ(pair: Pair) -> bool:
 
 def _still_holds(value: Value, rivals: list[Value], pair: Pair) -> bool:
     """Whether the old value is restated, or is the date of something that happened."""
+    if value.kind in ("duration", "weekday") and pair.old.says(_BACK_THEN):
+        return True
     if value.kind == "date" and (pair.old.says(HISTORY) or not (pair.hints_at_change and pair.is_said)):
         return True
     is_only_one = sum(map(value.is_like, pair.old.values)) == 1

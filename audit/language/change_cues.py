@@ -38,7 +38,8 @@ COMPLAINT = cue(
 )
 # What stands before these is the thing that ended.
 IS_GONE = cue(
-    """(?:is|are|\\w+'s|all|has|have|went)(?: now| all| been)? (?:dead|gone|over|history|closed|done for|finished),
+    """(?:is|are|\\w+'s|all|has|have|went)(?: now| all| been)? (?:dead|over|history|closed|done for|finished),
+    (?:is|are|\\w+'s|all|has|have)(?: now| all| been)? gone(?! \\w+ing| to | up| down| through| on ),
     (?:is|are|\\w+'s|all|went)(?: now)? off(?! sick| work| to | on ),
     (?:has|have|\\w+'s) left, left us, lapsed?, quit, resigned, closed (?:down|for good), no longer,
     left (?:for good|for (?-i:[A-Z])\\w+|the (?:company|team|firm)), moved (?:away|abroad|out|back), passed away,

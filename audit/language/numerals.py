@@ -5,7 +5,9 @@ import re
 _UP_TO_TEN = "one two three four five six seven eight nine ten"
 _TEENS = "eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen"
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
-_ENGLISH = dict(zip(f"{_UP_TO_TEN} {_TEENS} {_TENS}".split(), [*range(1, 20), *range(20, 100, 10)], strict=True))
+_ENGLISH = dict[str, int](
+    zip(f"{_UP_TO_TEN} {_TEENS} {_TENS}".split(), [*range(1, 20), *range(20, 100, 10)], strict=True)
+)
 _VIETNAMESE = {"một": 1, "hai": 2, "ba": 3, "bốn": 4, "sáu": 6, "bảy": 7, "tám": 8, "chín": 9, "mười": 10}
 _CHINESE_DIGITS = {"两": 2} | {digit: value for value, digit in enumerate("零一二三四五六七八九")}
 _CHINESE_POWERS = {"十": 10, "百": 100, "千": 1000}

@@ -1,6 +1,6 @@
 """Turns a memory's ranked candidates into links, and says whose word it rests on."""
 
-from ..language.cues import HEDGE, RESERVATION, is_assent, is_question, is_tentative
+from ..language.cues import HEDGE, PROPOSAL, RESERVATION, is_assent, is_question, is_tentative
 from ..language.passages import PASSAGE_CHARS, best_sentence
 from ..language.term_index import coverage
 from ..language.words import language_of, terms
@@ -101,7 +101,8 @@ def _own_words(
         reports_a_result = prompt is not None and corpus.turns[prompt].kind == "result"
         if is_tentative(turn.text):
             lead = LEAD_OF_A_PROPOSAL
-            if not reports_a_result and _was_first_to_say(candidate, stated, inquiry, corpus):
+            offers_something = PROPOSAL.search(turn.text) or HEDGE.search(turn.text)  # a bare question does not
+            if offers_something and not reports_a_result and _was_first_to_say(candidate, stated, inquiry, corpus):
                 return candidate
         else:
             lead = LEAD_OF_A_REPORT if reports_a_result else LEAD_OF_A_STATEMENT
@@ -127,7 +128,9 @@ def _states_nothing(candidate: Candidate, inquiry: Inquiry, corpus: Corpus) -> b
     if turn.kind != "say" or is_question(inquiry.memory.text):
         return False
     sentence = best_sentence(turn.text[candidate.start : candidate.end], inquiry.weights)
-    adds_little = candidate.words < max(MIN_SUPPORT, candidate.signals["words_before"])
+    previous = next(corpus.before(candidate.position), None)
+    answers_a_proposal = previous is not None and PROPOSAL.search(corpus.turns[previous].text)
+    adds_little = candidate.words < max(MIN_SUPPORT, candidate.signals["words_before"] if answers_a_proposal else 0)
     return is_question(sentence) or (adds_little and RESERVATION.search(turn.text, 0, OPENING_CHARS) is not None)
 
 

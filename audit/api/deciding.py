@@ -1,15 +1,17 @@
 """Verdicts, corrections, undo and write-back."""
 
 from collections.abc import Callable, Iterable
+from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime, timedelta
 
-from ..claims.support import standing_of
+from ..claims.support import basis_now
 from ..errors import MemauditError, NotFoundError, WriteBackError
 from ..review import write_back
 from ..review.pending import plan_pending
 from ..review.planning import WritePlan
 from ..sources.decoding import storable
+from ..sources.markdown.blocks import table_cells
 from ..store import trail
 from ..store.decisions import ABOUT_MEMORY, Decisions
 from ..store.ledger import KnownMemory, known_memory
@@ -43,18 +45,15 @@ class Deciding(Reading):
 
     def confirm(self, findings: Ids, *, why: str | None = None) -> Receipt:
         """The finding is real. It stays in the queue until memory changes."""
-        return self._decide([self._act("confirm", finding.id, why) for finding in map(self.finding, _each(findings))])
+        return self._judge("confirm", findings, why)
 
     def dismiss(self, findings: Ids, *, why: str | None = None) -> Receipt:
-        return self._decide([self._act("dismiss", finding.id, why) for finding in map(self.finding, _each(findings))])
+        return self._judge("dismiss", findings, why)
 
     def snooze(self, findings: Ids, *, until: datetime | None = None, why: str | None = None) -> Receipt:
         """By default for a week."""
-        until = until or self.overview().as_of + timedelta(days=SNOOZE_DAYS)
-        facts = {"until": stamp(until if until.tzinfo else until.replace(tzinfo=UTC))}
-        return self._decide(
-            [self._act("snooze", found.id, why, **facts) for found in map(self.finding, _each(findings))]
-        )
+        until = until or self._today() + timedelta(days=SNOOZE_DAYS)
+        return self._judge("snooze", findings, why, until=stamp(until if until.tzinfo else until.replace(tzinfo=UTC)))
 
     def both_hold(self, finding: str, *, why: str | None = None) -> Receipt:
         """The two sides of a conflict do not conflict."""
@@ -62,10 +61,10 @@ class Deciding(Reading):
 
     def keep(self, finding: str, memory: str, *, why: str | None = None, write: Write = False) -> Receipt:
         """Keep one side of a conflict, and retract the other."""
-        sides, kept = self.finding(finding).sides, self.memory(memory).id
-        dropped = [other.id for side in sides if kept not in [one.id for one in side] for other in side]
-        if len(sides) != 2 or len(dropped) == sum(map(len, sides)):
+        sides, kept = [[one.id for one in side] for side in self.finding(finding).sides], self.memory(memory).id
+        if not any(kept in side for side in sides):
             raise NotFoundError(f"{kept} is not one side of a conflict in {finding}.")
+        dropped = [other for side in sides if kept not in side for other in side]
         return self.retract(dropped, why=why or f"{kept} holds", write=write)
 
     def correct(self, memory: str, text: str, *, why: str | None = None, write: Write = False) -> Receipt:
@@ -73,8 +72,12 @@ class Deciding(Reading):
         known, text = self._known(memory), " ".join(storable(text).split())
         if len(known) > 1:
             raise NotFoundError(f"{memory} has {len(known)} memories. Name the one to correct.")
-        if text in ("", known[0].memory.text):
-            raise MemauditError("The correction changes nothing. To remove a memory, retract it.")
+        if not any(map(str.isalnum, text)):
+            raise MemauditError("The correction has no words. To remove a memory, retract it.")
+        if known[0].memory.form == "row":
+            text = " | ".join(table_cells(text))
+        if text == known[0].memory.text:
+            raise MemauditError("The memory says that already. To take back a pending correction, undo it.")
         return self._decide([self._change("correct", known[0], text, why)], write)
 
     def retract(self, memories: Ids, *, why: str | None = None, write: Write = False) -> Receipt:
@@ -86,8 +89,8 @@ class Deciding(Reading):
         known = self._known(memories)
         with self.record() as record:
             decisions = Decisions.load(record)
-            acts = [self._act("revalidate", one.memory.id, why, basis=_basis(one, record, decisions)) for one in known]
-        return self._decide(acts, write)
+            bases = {one.memory.id: basis_now(one, record, decisions) for one in known}
+        return self._decide([self._act("revalidate", key, why, basis=basis) for key, basis in bases.items()], write)
 
     def accept_link(self, memory: str, target: str, *, why: str | None = None) -> Receipt:
         return self._judge_link("accept-link", memory, target, why)
@@ -103,10 +106,10 @@ class Deciding(Reading):
         wanted = {number for entry in named for number in entry.facts.get("for", [entry.seq])}
         batches = {entry.batch for entry in decisions.in_force if entry.seq in wanted}
         entries = [entry for entry in decisions.in_force if entry.batch in batches]
+        if seq in decisions.undone:
+            raise NotFoundError(f"Entry {seq} is undone already. If its file is still to be restored: memaudit apply")
         if not entries:
-            raise NotFoundError(
-                f"Entry {seq} is no decision in force." if seq is not None else "There is nothing to undo."
-            )
+            raise NotFoundError(f"Entry {seq} is no decision in force." if seq else "There is nothing to undo.")
         act = self._act("undo", entries[0].target_id, why, undoes=[entry.seq for entry in entries])
         act = replace(act, before=entries[0].details.get("after"), after=entries[0].details.get("before"))
         return self._decide([act], write, is_about_memory=entries[0].action in ABOUT_MEMORY)
@@ -119,64 +122,88 @@ class Deciding(Reading):
     def apply(self, plan: WritePlan) -> list[str]:
         """Write a plan's changes. A file that has changed since the plan was made is refused."""
         try:
-            with self.record() as record:
-                for change in plan.changes:
-                    write_back.write(change, self.root, self.state, record, self.actor)
+            with self.record() as record, self.state.write_lock(self.progress):
+                write_back.write(plan.changes, self.root, record, self.actor)
         finally:
             self._recheck()
-        return list(dict.fromkeys(change.path for change in plan.changes))
+        return _paths(plan)
 
     def _decide(self, acts: list[Act], write: Write = False, *, is_about_memory: bool = False) -> Receipt:
         if not acts:
             raise NotFoundError("There is nothing to decide on.")
-        with self.record() as record, record.transaction():
-            batch = trail.head(record)[0] + 1
+        seq, written = None, []
+        try:
+            with self.record() as record, self.state.write_lock(self.progress) if write else nullcontext():
+                seq, plan = self._enter(acts, record, is_to_be_written=bool(write))
+                if plan.changes and (write(plan) if callable(write) else write):
+                    write_back.write(plan.changes, self.root, record, self.actor)
+                    written = _paths(plan)
+            if is_about_memory or acts[0].action in ABOUT_MEMORY:
+                self._recheck()
+        except MemauditError as error:
+            if seq is None:
+                raise
+            advice = " `memaudit apply` writes what is still pending." if write and not written else ""
+            raise type(error)(f"{error} The decision itself is recorded, as entry {seq}.{advice}") from error
+        return Receipt(seq, [act.target_id for act in acts], written)
+
+    def _enter(self, acts: list[Act], record: Record, *, is_to_be_written: bool) -> tuple[int, WritePlan]:
+        """Put a decision in the trail, unless it is to be written and cannot be."""
+        with record.transaction():
+            batch = trail.next_seq(record)
             seqs = trail.append(record, [replace(act, data=act.data | {"batch": batch}) for act in acts])
-            plan = (
-                plan_pending(self.root, record, only={*seqs, *acts[0].data.get("undoes", ())}) if write else WritePlan()
-            )
+            only = {*seqs, *acts[0].data.get("undoes", ())}
+            plan = plan_pending(self.root, record, only) if is_to_be_written else WritePlan()
             if plan.refusals:
                 raise WriteBackError(" ".join([*plan.refusals, "Nothing was changed or recorded."]))
-        targets = [act.target_id for act in acts]
-        if plan.changes and (write(plan) if callable(write) else write):
-            return Receipt(batch, targets, self.apply(plan))
-        if is_about_memory or acts[0].action in ABOUT_MEMORY:
-            self._recheck()
-        return Receipt(batch, targets)
+        return batch, plan
 
     def _recheck(self) -> None:
         if self.rechecks:
             self.check_again()
 
+    def _today(self) -> datetime:
+        """The day that the last check was told to assume, if it was."""
+        with self.record() as record:
+            assumed = record.rows("SELECT nullif(as_of, started) FROM runs ORDER BY id DESC LIMIT 1")
+        return datetime.fromisoformat(assumed[0][0]) if assumed and assumed[0][0] else datetime.now(UTC)
+
     def _act(self, action: str, target_id: str, why: str | None, **facts: object) -> Act:
-        return Act(action, target_id, self.actor, why and storable(why), data=facts)
+        return Act(action, target_id, storable(self.actor), why and storable(why), data=facts)
 
     def _change(self, action: str, known: KnownMemory, text: str | None, why: str | None) -> Act:
-        return replace(
-            self._act(action, known.memory.id, why, version=known.version), before=known.memory.text, after=text
-        )
+        act = self._act(action, known.memory.id, why, version=known.version)
+        return replace(act, before=known.memory.text, after=text)
 
     def _known(self, ids: Ids) -> list[KnownMemory]:
-        views = [
-            view
-            for one in _each(ids)
-            for view in (self.finding(one).memories if one.startswith("f-") else [self.memory(one)])
-        ]
+        """The memories as they stand now. A decision on a text that has changed unseen would lapse in silence."""
+        groups = (self.finding(one).memories if one.startswith("f-") else [self.memory(one)] for one in _each(ids))
+        seen = {view.id: view.text for group in groups for view in group if view.state in ("live", "pending")}
+        if not seen:
+            raise NotFoundError("That names no memory that is still in the agent's files.")
         with self.record() as record:
-            known = [known_memory(record, memory_id) for memory_id in dict.fromkeys(view.id for view in views)]
-        if live := [one for one in known if one and not one.gone]:
-            return live
-        raise NotFoundError("That names no memory that is still in the agent's files.")
+            ours = {key: placed.text for key, placed in Decisions.load(record).unscanned.items() if key in seen}
+        if self.rechecks or ours:
+            self.check_again()
+        with self.record() as record:
+            known = [one for key in seen if (one := known_memory(record, key))]
+        for one in known:
+            if one.gone or one.memory.text not in (seen[one.memory.id], ours.get(one.memory.id)):
+                cause = f"{one.memory.place} has been {'removed' if one.gone else 'edited'} since the last check"
+                raise WriteBackError(f"{cause}: somebody got there first. Nothing was changed or recorded.")
+        return known
+
+    def _judge(self, action: str, findings: Ids, why: str | None, **facts: object) -> Receipt:
+        ids = dict.fromkeys(self.finding(one).id for one in _each(findings))
+        return self._decide([self._act(action, finding_id, why, **facts) for finding_id in ids])
 
     def _judge_link(self, action: str, memory: str, target: str, why: str | None) -> Receipt:
         trace = self.trace(self.memory(memory))
-        targets = [
-            step.target_id for step in trace.steps if step.target_id.startswith(target) and step.method != "declared"
-        ]
+        judgeable = (step.target_id for step in trace.steps if step.method != "declared")
+        targets = [target_id for target_id in judgeable if target_id.startswith(target)]
         if len(targets) != 1:
-            raise NotFoundError(
-                f"{trace.memory.id} has no one inferred or witnessed link to {target}. `trace` shows their ids."
-            )
+            cause = f"{trace.memory.id} has no one inferred or witnessed link to {target}"
+            raise NotFoundError(f"{cause}. `trace` shows their ids.")
         return self._decide([self._act(action, trace.memory.id, why, target=targets[0])])
 
 
@@ -184,12 +211,5 @@ def _each(ids: Ids) -> list[str]:
     return [ids] if isinstance(ids, str) else list(dict.fromkeys(ids))
 
 
-def _basis(belief: KnownMemory, record: Record, decisions: Decisions) -> dict[str, str]:
-    """How everything beneath a belief stands now."""
-    basis: dict[str, str] = {}
-    waiting = list(belief.origin.basis)
-    while waiting:
-        if (key := waiting.pop()) not in basis and (support := known_memory(record, key)):
-            basis[key] = standing_of(support, decisions)
-            waiting += support.origin.basis
-    return basis
+def _paths(plan: WritePlan) -> list[str]:
+    return list(dict.fromkeys(change.path for change in plan.changes))

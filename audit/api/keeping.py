@@ -11,13 +11,14 @@ from ..lookup import history
 from ..results import TrailEntry, Version
 from ..review import custody, proof
 from ..review.proof import Checkpoint, Verification
+from ..sources.decoding import storable
 from ..store import trail
 from ..store.record import open_record
 from ..store.state import StateFolder
 from .reading import Reading
 
 if TYPE_CHECKING:
-    from ..review.erasure import ErasurePlan
+    from ..review.erasure_plan import ErasurePlan
 
 
 class Keeping(Reading):
@@ -37,8 +38,11 @@ class Keeping(Reading):
         return self.read(lambda snapshot: history.as_of(snapshot, moment))
 
     def checkpoint(self) -> Checkpoint:
+        """A broken trail is refused, since a checkpoint would vouch for it."""
         with self.record() as record:
-            return Checkpoint(*trail.head(record))
+            if problem := proof.verify_record(record).problem:
+                raise StateError(f"The trail is broken, so no checkpoint was made. {problem}")
+            return Checkpoint(*trail.noted_head(record))
 
     def verify(self, against: Checkpoint | None = None) -> Verification:
         """It changes nothing, and runs no check first: a record that has vanished must not be made anew."""
@@ -46,28 +50,28 @@ class Keeping(Reading):
             if against:
                 return Verification(0, 0, 1, "Entry 1 is missing: this workspace has no record at all.")
             raise StateError("This workspace has no trail yet. Run: memaudit check")
-        with open_record(self.state.record) as record, record.transaction():
-            noted = [Checkpoint.parse(own)] if (own := record.meta("trail_head")) else []
-            return proof.verify(record.meta("workspace_id"), trail.entries(record), [*filter(None, [against]), *noted])
+        with open_record(self.state.record) as record:
+            return proof.verify_record(record, against)
 
     def export_trail(self) -> Iterator[str]:
         """JSON Lines that `verify_export` can check without the workspace."""
         with self.record() as record:
-            return proof.export(record.meta("workspace_id"), trail.entries(record))
+            return proof.export(record)
 
     def plan_erasure(self, *, memory: str = "", speaker: str = "", text: str = "") -> "ErasurePlan":
-        from ..review.erasure import plan_erasure  # needs numpy, which no other method here does
+        from ..review.erasure_plan import plan_erasure  # needs numpy, which no other method here does
 
         memory_ids = [self.memory(memory).id] if memory else []
         with self.record() as record:
-            return self.read(lambda snapshot: plan_erasure(snapshot, record, memory_ids, speaker, text))
+            return self.read(lambda snapshot: plan_erasure(snapshot, record, self.base, memory_ids, speaker, text))
 
     def erase(self, plan: "ErasurePlan", *, why: str | None = None) -> int:
         """It cannot be undone. Returns its entry in the trail."""
-        from ..review.erasure import erase
+        from ..review.erasure import clear_all_but_the_record, erase
 
-        with self.record() as record, self.state.scan_lock(self.progress):
-            seq = erase(plan.erasure, self.state, record, self.actor, why)
+        with self.record() as record, self.state.scan_lock(self.progress), self.state.write_lock(self.progress):
+            clear_all_but_the_record(self.state)  # first, since all of that can be rebuilt
+            seq = erase(plan.erasure, record, storable(self.actor), why and storable(why))
         self.check_again()
         return seq
 
@@ -77,15 +81,18 @@ class Keeping(Reading):
 
     def restore(self, backup: str | os.PathLike[str]) -> Path | None:
         """Returns where the record that it replaced has been put."""
-        with self.state.scan_lock(self.progress):
-            return custody.restore(self.state, Path(backup))
+        with self.state.scan_lock(self.progress), self.state.write_lock(self.progress):
+            return custody.restore(self.state, Path(backup), self.actor)
 
     def attach(self, earlier_root: str | os.PathLike[str], *, copy: bool = False) -> None:
         """Take over the record of the path that this workspace was moved from, or with `copy`, copied from."""
         earlier = Path(earlier_root).expanduser().resolve()
         if earlier.exists() and not copy:
-            raise StateError(
-                f"{earlier} is still there. If this is a copy that should start from its record, pass --copy."
-            )
+            raise StateError(f"{earlier} is still there. If this is a copy of it, pass --copy.")
+        state = StateFolder.of(earlier, self.home)
+        if not state.record.exists() and self.base.is_relative_to(self.root):
+            # Both paths may name the same folder inside the root.
+            inside = len(self.base.relative_to(self.root).parts)
+            state = StateFolder.of(Path(*earlier.parts[: -inside or None]), self.home)
         with self.state.scan_lock(self.progress):
-            custody.attach(self.state, StateFolder.of(earlier, self.home), keep_earlier=copy)
+            custody.attach(self.state, state, self.actor, keep_earlier=copy)

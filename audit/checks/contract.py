@@ -67,9 +67,8 @@ class Case:
 
     def _is_vouched_for(self, memory: Memory) -> bool:
         origin = self.origin(memory)
-        return origin.is_corrected or bool(
-            origin.revalidated and stamp(origin.revalidated) >= self.known[memory.id].changed
-        )
+        is_revalidated = origin.revalidated is not None and stamp(origin.revalidated) >= self.known[memory.id].changed
+        return origin.is_corrected or is_revalidated
 
     @cached_property
     def dependants(self) -> dict[str, set[str]]:

@@ -23,52 +23,48 @@ def _run(case: Case) -> Iterator[Finding]:
 
 def _between_scans(case: Case) -> Iterator[Finding]:
     by_loss: dict[tuple[str, str], list[Memory]] = defaultdict(list)
+    decided = case.decisions.corrections | case.decisions.reversals
     for known in case.known.values():
         source = case.sources.get(known.memory.path)
-        is_decided = known.memory.id in case.decisions.corrections
-        if known.gone and not is_decided and not (source and source.note):
+        is_passed_over = source and source.note
+        if known.gone and known.memory.id not in decided and not is_passed_over:
             by_loss[known.memory.path, known.gone].append(known.memory)
     for (path, when), lost in by_loss.items():
         # What stayed, as against what was written in its place.
         stayed = sum(case.known[memory.id].first_seen < when for memory in case.search.in_file(path))
         if len(lost) >= max(case.settings.checks.lost_lines, LOST_SHARE * (len(lost) + stayed)):
             lost.sort(key=lambda memory: memory.line)
-            message = f"{path.rpartition('/')[2]} lost {len(lost):,} of its {len(lost) + stayed:,} memories at once, such as {quoted(lost[0].text)}."
-            yield Finding(
-                CHECK.id, case.severity(lost), message, ADVICE, ids(lost), score=0.6, cause=f"{path} {when}", path=path
-            )
+            loss = f"{_name(path)} lost {len(lost):,} of its {len(lost) + stayed:,} memories at once"
+            message, cause = f"{loss}, such as {quoted(lost[0].text)}.", f"{path} {when}"
+            yield Finding(CHECK.id, case.severity(lost), message, ADVICE, ids(lost), score=0.6, cause=cause, path=path)
 
 
 def _overwritten(case: Case) -> Iterator[Finding]:
     """A diary only grows, so a write that replaces one and drops lines shows a loss even on a first scan."""
     diaries = MemoryPaths(path for path in case.sources if full_date_in(path) and path.endswith(".md"))
-    writes = sorted(
-        (turn for turn in case.corpus.turns if turn.kind == "write" and turn.ts), key=lambda turn: str(turn.ts)
-    )
+    writes = [turn for turn in case.corpus.turns if turn.kind == "write" and turn.ts]
     written: dict[str, dict[str, str]] = defaultdict(dict)
-    for write in writes:
+    for write in sorted(writes, key=lambda turn: str(turn.ts)):
         for path in diaries.matching(write.target):
-            lines = _entries(write.text)
-            dropped = (
-                [text for key, text in written[path].items() if key not in lines] if write.mode == "replace" else []
-            )
-            kept = (
-                {}
-                if dropped
-                else {key: text for key, text in written[path].items() if key not in _entries(write.old_text)}
-            )
-            written[path] = kept | lines
-            if dropped:
-                yield from _overwrite(path, write, dropped, case)
+            lines, edited_out = _entries(write.text), _entries(write.old_text)
+            if write.mode == "replace":
+                dropped = [text for key, text in written.pop(path, {}).items() if key not in lines]
+                yield from _overwrite(path, write, dropped, case) if dropped else ()
+            written[path] = {key: text for key, text in written[path].items() if key not in edited_out} | lines
 
 
 def _overwrite(path: str, write: Turn, dropped: list[str], case: Case) -> Iterator[Finding]:
     present = "\n".join(plain(memory.raw) for memory in case.search.in_file(path))
     lost = [line for line in dropped if plain(line) not in present]
     if len(lost) >= min(case.settings.checks.lost_lines, 2):
-        message = f"On {day(write.ts)} the agent overwrote {path.rpartition('/')[2]}, losing {len(lost):,} lines, such as {quoted(lost[0])}."
+        overwrote = f"On {day(write.ts)} the agent overwrote {_name(path)}"
+        message = f"{overwrote}, losing {len(lost):,} lines, such as {quoted(lost[0])}."
         advice = "If that was not meant, restore the lines from the `writes` view. Have the agent append to this file."
         yield Finding(CHECK.id, "medium", message, advice, [], [write.id], score=0.6, cause=write.id, path=path)
+
+
+def _name(path: str) -> str:
+    return path.rpartition("/")[2]
 
 
 def _entries(text: str) -> dict[str, str]:

@@ -13,25 +13,23 @@ from .wording import day, ids, quoted
 SAME_WORDS = 0.55
 SAME_MEANING = 0.72
 MAX_EMBEDDED = 500
+CLAIM_CHARS = 600
 
 
 def _run(case: Case) -> Iterator[Finding]:
-    corrections = {plain(c.before): c for c in case.decisions.all_corrections if c.before}.values()
-    vouched_for = {plain(correction.text) for correction in case.decisions.corrections.values() if correction.text}
-    for correction in corrections:
-        corrected = case.known.get(correction.memory_id)
-        later = [
-            memory
-            for memory in case.memories
-            if case.known[memory.id].changed > correction.entry.ts and plain(memory.text) not in vouched_for
-            if corrected and memory.scope == corrected.memory.scope and memory.form not in ("code", "copy", "reasoning")
-        ]
-        if back := _restating(correction, later, case):
+    latest = {
+        (case.known[correction.memory_id].memory.scope, plain(correction.before)): correction
+        for correction in case.decisions.all_corrections
+        if correction.before and correction.memory_id in case.known
+    }
+    for (scope, _), correction in latest.items():
+        if back := _restating(correction, _written_since(correction, scope, case), case):
             verb = "corrected" if correction.text else "retracted"
+            decided = f"{quoted(correction.before or '')} was {verb} on {day(correction.entry.time)}"
             yield Finding(
                 rule=CHECK.id,
                 severity=case.severity(back),
-                message=f"{quoted(correction.before or '')} was {verb} on {day(correction.entry.time)}, and is back as {quoted(back[0].text)}.",
+                message=f"{decided}, and is back as {quoted(back[0].text)}.",
                 advice="Retract it again, and follow its trace to what keeps bringing it back.",
                 memory_ids=ids(back),
                 related_ids=[] if correction.memory_id in ids(back) else [correction.memory_id],
@@ -41,17 +39,29 @@ def _run(case: Case) -> Iterator[Finding]:
             )
 
 
+def _written_since(correction: Correction, scope: str, case: Case) -> list[Memory]:
+    """Leaving out what a person wrote, and the memory itself while it still waits for this correction."""
+    vouched_for = {plain(other.text) for other in case.decisions.corrections.values() if other.text}
+    is_pending = case.known[correction.memory_id].version == correction.version
+    return [
+        memory
+        for memory in case.memories
+        if case.known[memory.id].changed > correction.entry.ts and memory.scope == scope
+        if memory.form not in ("code", "copy", "reasoning") and plain(memory.text) not in vouched_for
+        if not (is_pending and memory.id == correction.memory_id)
+    ]
+
+
 def _restating(correction: Correction, later: list[Memory], case: Case) -> list[Memory]:
-    wrong, right = Statement(correction.before or "", None), Statement(correction.text or "", None)
-    sharing = [(memory, Statement(memory.text[:600], None)) for memory in later]
+    wrong, right = (Statement((text or "")[:CLAIM_CHARS], None) for text in (correction.before, correction.text))
     sharing = [
         (memory, claim)
-        for memory, claim in sharing
-        if claim.topic & wrong.topic or plain(claim.text) == plain(wrong.text)
+        for memory in later
+        if (claim := Statement(memory.text[:CLAIM_CHARS], None)).topic & wrong.topic
+        or plain(claim.text) == plain(wrong.text)
     ]
-    english = [
-        claim.text for _, claim in sharing[:MAX_EMBEDDED] if language_of(claim.text) == language_of(wrong.text) == "en"
-    ]
+    texts = [claim.text for _, claim in sharing[:MAX_EMBEDDED]]
+    english = [text for text in texts if language_of(text) == language_of(wrong.text) == "en"]
     vectors = case.models.embed([wrong.text, *english]) if english else None
 
     def is_same(claim: Statement) -> bool:

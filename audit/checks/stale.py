@@ -16,6 +16,7 @@ from .wording import day, ids, quoted
 ADVICE = "Look at its trace, then revalidate, correct or retract it."
 # The share of a belief's words, or of its evidence's, that a new quote must hold.
 BEARING_SHARE = 0.4
+QUOTES_READ = 8
 # More decayed beliefs than this in one folder are one finding: nobody is revalidating that store.
 MAX_LISTED_ALONE = 3
 
@@ -46,24 +47,27 @@ def _changed_support(case: Case) -> Iterator[Finding]:
                 higher = (case.search.by_id[key] for key in sorted(case.dependants[belief.id]))
                 above[support_id] += [belief, *higher]
     for support_id, beliefs in above.items():
-        support = case.known[support_id]
-        now = standing_of(support, case.decisions)
-        beliefs = [belief for belief in beliefs if _basis_seen(belief, case).get(support_id) != now]
-        correction = case.decisions.corrections.get(support_id)
-        is_decided = correction is not None and now == (digest(correction.text) if correction.text else GONE)
-        what = (("edited", "removed"), ("corrected", "retracted"))[is_decided][now == GONE]
-        is_cited = any(belief.refs and belief.tags.get("role") != "index" for belief in beliefs)
-        if beliefs:
-            yield Finding(
-                rule=CHECK.id,
-                severity=case.severity(beliefs, is_sure=False) if is_cited or is_decided else "low",
-                message=f"{quoted(beliefs[0].text)} rests on {support.memory.place}, which has since been {what}.",
-                advice=ADVICE,
-                memory_ids=ids(beliefs),
-                related_ids=[support_id],
-                score=0.6,
-                detail=f"{support_id} {now}",
-            )
+        now = standing_of(case.known[support_id], case.decisions)
+        if unseen := [belief for belief in beliefs if _basis_seen(belief, case).get(support_id) != now]:
+            yield _undermined(unseen, case.known[support_id].memory, now, case)
+
+
+def _undermined(beliefs: list[Memory], support: Memory, now: str, case: Case) -> Finding:
+    correction = case.decisions.corrections.get(support.id)
+    is_decided = correction is not None and now == (digest(correction.text) if correction.text else GONE)
+    changed, withdrawn = ("corrected", "retracted") if is_decided else ("edited", "removed")
+    what = withdrawn if now == GONE else changed
+    is_cited = any(belief.refs and belief.tags.get("role") != "index" for belief in beliefs)
+    return Finding(
+        rule=CHECK.id,
+        severity=case.severity(beliefs, is_sure=False) if is_cited or is_decided else "low",
+        message=f"{quoted(beliefs[0].text)} rests on {support.place}, which has since been {what}.",
+        advice=ADVICE,
+        memory_ids=ids(beliefs),
+        related_ids=[support.id],
+        score=0.6,
+        detail=f"{support.id} {now}",
+    )
 
 
 def _basis_seen(belief: Memory, case: Case) -> dict[str, str]:
@@ -86,16 +90,14 @@ def _new_quote(belief: Memory, case: Case) -> Turn | None:
     found, scores = corpus.index.search(corpus.index.weights(frozenset().union(*topics)))
     is_whole_day = not (validated.hour or validated.minute)
     since = validated + timedelta(days=is_whole_day)
-    allowed = (
-        corpus.is_evidence[found] & corpus.in_scope(belief.scope)[found] & (corpus.times[found] > since.timestamp())
-    )
-    for turn in (corpus.turns[at] for at in best(found[allowed], scores[allowed], 8)):
+    is_later = corpus.times[found] > since.timestamp()
+    allowed = corpus.is_evidence[found] & corpus.in_scope(belief.scope)[found] & is_later
+    for turn in (corpus.turns[at] for at in best(found[allowed], scores[allowed], QUOTES_READ)):
         said = docket.of_turn(turn) if turn.speaker_kind in ("owner", "unknown") else []
         for statement, topic in product(said, topics):
-            is_more_than_a_word = len(topic & statement.topic - docket.owner_terms) > (
-                len(topic - docket.owner_terms) > 2
-            )
-            if is_more_than_a_word and docket.share(topic, statement.topic) >= BEARING_SHARE:
+            own_words = topic - docket.owner_terms
+            shares_enough = len(own_words & statement.topic) >= (2 if len(own_words) > 2 else 1)
+            if shares_enough and docket.share(topic, statement.topic) >= BEARING_SHARE:
                 return turn
     return None
 
@@ -107,15 +109,15 @@ def _has_faded(belief: Memory, case: Case) -> bool:
 
 def _faded(folder: str, beliefs: list[Memory], case: Case) -> Iterator[Finding]:
     if len(beliefs) > MAX_LISTED_ALONE:
-        message = f"{len(beliefs):,} beliefs have gone so long unvalidated that their confidence is under {case.settings.checks.stale_confidence}."
+        floor = case.settings.checks.stale_confidence
+        message = f"{len(beliefs):,} beliefs have gone so long unvalidated that their confidence is under {floor}."
         yield Finding(CHECK.id, "medium", message, ADVICE, ids(beliefs), score=0.35, cause=f"decay {folder}")
         return
     for belief in beliefs:
         fall = f"from {belief.confidence:.2f} to {case.confidences[belief.id]:.2f}"
-        message = f"Confidence in {quoted(belief.text)} has decayed {fall} since {day(_validated(belief, case) or belief.ts)}."
-        yield Finding(
-            CHECK.id, "medium", message, ADVICE, [belief.id], score=0.35, detail=f"decay {_validated(belief, case)}"
-        )
+        validated = _validated(belief, case)
+        message = f"Confidence in {quoted(belief.text)} has decayed {fall} since {day(validated or belief.ts)}."
+        yield Finding(CHECK.id, "medium", message, ADVICE, [belief.id], score=0.35, detail=f"decay {validated}")
 
 
 CHECK = Check("stale", "a belief that has decayed, whose support changed, or on which new quotes bear", _run)

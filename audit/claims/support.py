@@ -2,7 +2,8 @@
 
 from ..model import Memory, Origin, make_id
 from ..store.decisions import Decisions
-from ..store.ledger import KnownMemory
+from ..store.ledger import KnownMemory, known_memory
+from ..store.record import Record
 
 GONE = "gone"
 
@@ -13,8 +14,8 @@ def digest(text: str) -> str:
 
 def standing_of(known: KnownMemory, decisions: Decisions) -> str:
     """A digest of what a memory is taken to say. A correction counts from when it is made, written or not."""
-    correction = decisions.corrections.get(known.memory.id)
-    text = correction.text if correction and correction.version == known.version else known.memory.text
+    correction = decisions.pending(known.memory.id, known.version)
+    text = correction.text if correction else known.memory.text
     return GONE if known.gone or text is None else digest(text)
 
 
@@ -22,10 +23,31 @@ def note_bases(memories: dict[str, Memory], origins: dict[str, Origin], known: d
     """A belief's basis starts anew when the belief is edited, or its store validates it again."""
     for belief in (memory for memory in memories.values() if memory.tier == 2):
         origin, earlier = origins[belief.id], known.get(belief.id)
-        support = [memories[link.target_id] for link in origin.links if link.target_id in memories]
-        origin.basis = {memory.id: digest(memory.text) for memory in support}
+        origin.basis = {memory.id: digest(memory.text) for memory in _support(belief, memories, origins)}
         if earlier and not earlier.gone and _stands_as_before(belief, earlier.memory):
             origin.basis |= earlier.origin.basis
+
+
+def basis_now(belief: KnownMemory, record: Record, decisions: Decisions) -> dict[str, str]:
+    """How everything beneath a belief stands now."""
+    basis: dict[str, str] = {}
+    waiting = list(belief.origin.basis)
+    while waiting:
+        if (key := waiting.pop()) not in basis and (support := known_memory(record, key)):
+            basis[key] = standing_of(support, decisions)
+            waiting += support.origin.basis
+    return basis
+
+
+def _support(belief: Memory, memories: dict[str, Memory], origins: dict[str, Origin]) -> list[Memory]:
+    """What a belief links to, and what those observations were copied from: they keep no basis of their own."""
+    found: dict[str, Memory] = {}
+    waiting = list(origins[belief.id].links)
+    while waiting:
+        if (key := waiting.pop().target_id) in memories and key not in found:
+            found[key] = memories[key]
+            waiting += origins[key].links if memories[key].tier == 1 else []
+    return list(found.values())
 
 
 def _stands_as_before(belief: Memory, earlier: Memory) -> bool:

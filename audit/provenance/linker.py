@@ -40,9 +40,8 @@ class Linker:
         origins = {memory.id: origins.get(memory.id) or Origin() for memory in memories}
         for memory in memories:
             if memory.refs:
-                self._add_declared(
-                    memory, origins[memory.id], self.resolver.resolve(memory, self.earlier.get(memory.id))
-                )
+                declared = self.resolver.resolve(memory, self.earlier.get(memory.id))
+                self._add_declared(memory, origins[memory.id], declared)
             self._add_attested(origins[memory.id], attested.get(memory.id, []))
         for memory in memories:
             if memory.tier == 2 or origins[memory.id].write_id:

@@ -9,11 +9,10 @@ from pathlib import Path
 
 from ..errors import StateError
 from ..settings import FILE_NAME
-from ..store import trail
 from ..store.decisions import Decisions
-from ..store.record import FORMAT_VERSION, open_record, stamp
+from ..store.record import FORMAT_VERSION, Record, open_record, stamp
 from ..store.state import StateFolder
-from .proof import verify
+from .proof import verify_record
 
 IDS_SAMPLED = 200
 
@@ -32,32 +31,61 @@ def back_up(state: StateFolder, destination: Path) -> None:
         raise
 
 
-def restore(state: StateFolder, backup: Path) -> Path | None:
+def restore(state: StateFolder, backup: Path, actor: str) -> Path | None:
     """Call under the scan lock. Returns where the record that was there has been put."""
     draft = state.location / "restoring.sqlite"
     try:
-        with closing(sqlite3.connect(f"{backup.resolve().as_uri()}?mode=ro", uri=True)) as source:
-            if not 1 <= source.execute("PRAGMA user_version").fetchone()[0] <= FORMAT_VERSION:
-                raise StateError(f"{backup} is no record that this memaudit can read.")
-            draft.unlink(missing_ok=True)
-            with closing(sqlite3.connect(draft)) as copy:
-                source.backup(copy)
+        _copy_record(backup, draft)
         with open_record(draft) as record:
-            if problem := verify(record.meta("workspace_id"), trail.entries(record), []).problem:
+            if problem := verify_record(record).problem:
                 raise StateError(f"{backup} was not restored, because its trail is broken. {problem}")
-        aside = state.location / f"replaced-{stamp().replace(':', '')}.sqlite" if state.record.exists() else None
-        if aside:
-            state.record.rename(aside)
+            _erase_again(state, record, actor)
+        aside = _set_aside(state)
         state.index.unlink(missing_ok=True)
-        draft.rename(state.record)
-    except sqlite3.Error as error:
+        draft.replace(state.record)
+    except (sqlite3.Error, OSError) as error:
         raise StateError(f"{backup} cannot be restored ({error}).") from error
     finally:
         draft.unlink(missing_ok=True)
     return aside
 
 
-def attach(state: StateFolder, earlier: StateFolder, *, keep_earlier: bool) -> None:
+def _copy_record(backup: Path, draft: Path) -> None:
+    draft.unlink(missing_ok=True)
+    with closing(sqlite3.connect(f"{backup.resolve().as_uri()}?mode=ro", uri=True)) as source:
+        if not 1 <= source.execute("PRAGMA user_version").fetchone()[0] <= FORMAT_VERSION:
+            raise StateError(f"{backup} is no record that this memaudit can read.")
+        with closing(sqlite3.connect(draft)) as copy:
+            source.backup(copy)
+
+
+def _erase_again(state: StateFolder, restored: Record, actor: str) -> None:
+    """What was erased after the backup was made must not come back with it."""
+    from .erasure import erase  # these two need numpy, which is slow to import
+    from .redaction import Erasure, stored_erasures
+
+    erasures: list[Erasure] = []
+    if state.record.exists():
+        with suppress(StateError), open_record(state.record) as current:
+            erasures = stored_erasures(current)
+    already = stored_erasures(restored)
+    for erasure in erasures:
+        if erasure not in already:
+            erase(erasure, restored, actor, "erased after this backup was made")
+
+
+def _set_aside(state: StateFolder) -> Path | None:
+    """As a copy, so that there is never a moment without a record."""
+    if not state.record.exists():
+        return None
+    aside = state.location / f"replaced-{stamp().replace(':', '')}.sqlite"
+    shutil.copy(state.record, aside)
+    with suppress(FileNotFoundError):  # left behind, it would be played back into the restored record
+        Path(f"{state.record}-journal").rename(f"{aside}-journal")
+    return aside
+
+
+def attach(state: StateFolder, earlier: StateFolder, actor: str, *, keep_earlier: bool) -> None:
     """Call under the scan lock."""
     if earlier == state or not earlier.record.exists():
         raise StateError("There is no other record for that path. Give the path that the workspace had before.")
@@ -65,7 +93,7 @@ def attach(state: StateFolder, earlier: StateFolder, *, keep_earlier: bool) -> N
         with open_record(state.record) as record:
             if Decisions.load(record).in_force:
                 raise StateError("This workspace already has decisions of its own, and two trails cannot be merged.")
-    if aside := restore(state, earlier.record):
+    if aside := restore(state, earlier.record, actor):
         aside.unlink()
     if (settings := earlier.location / FILE_NAME).exists():
         shutil.copy(settings, state.location)
@@ -76,11 +104,12 @@ def attach(state: StateFolder, earlier: StateFolder, *, keep_earlier: bool) -> N
 def moved_notice(state: StateFolder, memory_ids: list[str]) -> list[str]:
     """For a first scan: whether a workspace that has vanished held these same memories."""
     sample = memory_ids[:IDS_SAMPLED]
+    slots = ", ".join("?" * len(sample))
     for location in sorted(state.location.parent.glob("*/record.sqlite")) if sample else ():
         with suppress(StateError), open_record(location) as record:
-            shared = record.rows(f"SELECT count(*) FROM memories WHERE id IN ({', '.join('?' * len(sample))})", *sample)
-            if shared[0][0] * 2 > len(sample) and not Path(root := record.meta("root")).exists():
-                return [
-                    f"This looks like {root}, moved. To keep its verdicts and trail: memaudit attach {shlex.quote(root)}"
-                ]
+            [(shared,)] = record.rows(f"SELECT count(*) FROM memories WHERE id IN ({slots})", *sample)
+            root = record.meta("root")
+            if shared * 2 > len(sample) and not Path(root).exists():
+                command = f"memaudit attach {shlex.quote(root)}"
+                return [f"This looks like {root}, moved. To keep its verdicts and trail: {command}"]
     return []

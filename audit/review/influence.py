@@ -32,9 +32,6 @@ def _judge_link(origin: Origin, target_id: str, corpus: Corpus, *, accepted: boo
     origin.links = judged + others if accepted else others
     if accepted or was_first:
         # A runner-up is too unsure to name the source by itself.
-        turn = (
-            corpus.get(origin.links[0].target_id)
-            if origin.links and (accepted or origin.links[0].method != "inferred")
-            else None
-        )
+        names_the_source = origin.links and (accepted or origin.links[0].method != "inferred")
+        turn = corpus.get(origin.links[0].target_id) if names_the_source else None
         origin.provenance = PROVENANCE_OF[turn.speaker_kind] if turn else "unknown"

@@ -1,12 +1,19 @@
 """Changes one memory in a Markdown file, and no other byte."""
 
 import re
+from collections import Counter
+from pathlib import Path
 
 from ..errors import WriteBackError
 from ..model import Memory
+from ..sources.contract import Reading, SourceFile
+from ..sources.decoding import storable
+from ..sources.markdown.blocks import table_cells
+from ..sources.markdown.reader import read_markdown
 from .textfile import line_end, lines_with_ends
 
 _MARKER_ABOVE = re.compile(r"\s*<!--\s*(?:openclaw-memory-(?:promotion|lineage):|observed:).*-->\s*$")
+_CELL_NOTES = re.compile(r"<!--.*?-->|\[(?:src|source|confidence|tier0_ref|ref)\s*:[^\[\]]*\]")
 MOVED_ON = "the memory is no longer there as it was last read: the agent, or somebody else, got there first"
 
 
@@ -14,7 +21,7 @@ class MarkdownEditor:
     def __init__(self, text: str, last_cited_line: int) -> None:
         """Lines up to `last_cited_line` keep their numbers, because other memories cite them by number."""
         self._lines = lines_with_ends(text)
-        self._bare = [line.rstrip("\r\n") for line in self._lines]
+        self._bare = [storable(line).rstrip("\r\n") for line in self._lines]
         self._last_cited_line = last_cited_line
 
     @property
@@ -25,10 +32,7 @@ class MarkdownEditor:
         first = self._locate(memory)
         last = first + memory.raw.count("\n")
         block = "".join(self._lines[first : last + 1])
-        found = _pattern(memory).search(block, _content_start(block, memory))
-        if found is None:
-            raise WriteBackError("its annotations stand in the middle of its text, so it has to be edited by hand")
-        corrected = block[: found.start()] + new_text + block[found.end() :]
+        corrected = _with_cells(block, new_text) if memory.form == "row" else _with_text(block, memory, new_text)
         self._replace(first, last, lines_with_ends(corrected), filler="")
 
     def retract(self, memory: Memory) -> None:
@@ -44,7 +48,7 @@ class MarkdownEditor:
     def _replace(self, first: int, last: int, new_lines: list[str], filler: str) -> None:
         """A removed line leaves an empty slot, so that the next edit still finds its own."""
         for at in range(first, min(last + 1, len(self._lines))):
-            kept_blank = filler + line_end(self._lines[at]) if at + 1 < self._last_cited_line else ""
+            kept_blank = filler + line_end(self._lines[at]) if at < self._last_cited_line else ""
             self._lines[at] = new_lines[at - first] if at - first < len(new_lines) else kept_blank
 
     def _locate(self, memory: Memory) -> int:
@@ -68,10 +72,38 @@ class MarkdownEditor:
         return heading.strip("# \t")[:40] in memory.context
 
 
-def _pattern(memory: Memory) -> re.Pattern[str]:
-    """The text as it may stand in the file: wrapped, quoted, or spaced out in a table."""
-    gap = r"[\s>]*" if memory.form == "row" else r"\s[\s>]*"
-    return re.compile(gap.join(map(re.escape, memory.text.split())))
+def check_reads_back(before: str, after: str, edits: list[tuple[str, str | None]]) -> None:
+    """Markdown has no escapes to rely on, so the result is read as a scan would read it."""
+    expected = _texts(before) - Counter(old for old, _ in edits) + Counter(new for _, new in edits if new)
+    if expected - _texts(after):
+        raise WriteBackError("the result would read as other memories than those meant; reword it, or edit by hand")
+
+
+def _texts(markdown: str) -> Counter[str]:
+    reading = Reading()
+    read_markdown(SourceFile(Path(), ""), reading, storable(markdown))
+    return Counter(memory.text for memory in reading.memories)
+
+
+def _with_text(block: str, memory: Memory, new_text: str) -> str:
+    wrapped_or_quoted = re.compile(r"\s[\s>]*".join(map(re.escape, memory.text.split())))
+    found = wrapped_or_quoted.search(storable(block), _content_start(block, memory))
+    if found is None:
+        raise WriteBackError("its annotations stand in the middle of its text, so it has to be edited by hand")
+    return block[: found.start()] + new_text + block[found.end() :]
+
+
+def _with_cells(row: str, new_text: str) -> str:
+    """The cells that stay keep their padding."""
+    new_cells, pieces = table_cells(f"| {new_text} |"), re.split(r"(?<!\\)\|", row)
+    first = row.lstrip().startswith("|")
+    if len(new_cells) != (count := len(table_cells(row))):
+        raise WriteBackError(f"it is a table row, so its new text needs {count} cells with | between them")
+    for at, cell in enumerate(new_cells, first):
+        notes = "".join(_CELL_NOTES.findall(pieces[at]))
+        old = pieces[at].replace(notes, "").strip()
+        pieces[at] = pieces[at].replace(old, cell, 1) if old else f" {cell}{pieces[at]}" if cell else pieces[at]
+    return "|".join(pieces)
 
 
 def _content_start(block: str, memory: Memory) -> int:

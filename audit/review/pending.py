@@ -2,35 +2,77 @@
 
 from pathlib import Path
 
+from ..model import Memory
 from ..store.decisions import Decisions
-from ..store.ledger import Ledger
+from ..store.ledger import KnownMemory, known_memories
 from ..store.record import Record
+from ..store.trail import Entry
 from .planning import Planner, Wish, WritePlan
+from .restoring import CHANGED_AGAIN
+
+OLDER_STATES_CONSULTED = 20
 
 
 def plan_pending(root: Path, record: Record, only: set[int] | None = None) -> WritePlan:
     """`only` narrows it to some entries of the trail. A revalidation is written only if it is among them."""
-    decisions, known = Decisions.load(record), Ledger.load(record).memories
+    decisions, known = Decisions.load(record), known_memories(record)
     planner = Planner(root, [one.memory for one in known.values() if not one.gone])
-    for intent, write in sorted(decisions.write_backs.items(), reverse=True):
-        seqs = set(write.facts["for"])
-        if seqs <= decisions.undone.keys() and (only is None or seqs & only):
-            kept = record.rows("SELECT path, before, after FROM write_backs WHERE seq = ?", intent)
-            if kept:
-                planner.add_restoring(intent, *kept[0])
-            elif only:
-                planner.plan.refusals.append("The file's earlier content was erased, so it cannot be restored.")
+    _add_restorings(planner, record, decisions, known, only)
     written = decisions.written
     wishes = [
-        Wish(entry.seq, entry.batch, entry.action, known[entry.target_id].memory, correction.text)
-        for correction in decisions.corrections.values()
-        if (entry := correction.entry).seq not in written
-        if known[entry.target_id].version == correction.version
+        Wish(correction.entry, known[key].memory, correction.text)
+        for key, correction in decisions.corrections.items()
+        if key in known and known[key].version == correction.version and correction.entry.seq not in written
     ]
-    wishes += [
-        Wish(entry.seq, entry.batch, entry.action, known[entry.target_id].memory, entry.ts[:10])
-        for entry in decisions.revalidations.values()
-        if only
-    ]
-    planner.add_wishes([wish for wish in wishes if only is None or wish.seq in only])
+    if only is not None:
+        wishes += [Wish(entry, known[key].memory, _day(entry)) for key, entry in decisions.revalidations.items()]
+        wishes = [wish for wish in wishes if wish.entry.seq in only]
+    planner.add_wishes(wishes)
     return planner.plan
+
+
+def _add_restorings(
+    planner: Planner, record: Record, decisions: Decisions, known: dict[str, KnownMemory], only: set[int] | None
+) -> None:
+    """For each write whose decision was undone, newest first. One that has been written over since has lapsed."""
+    texts = {key: None if one.gone else one.memory.text for key, one in known.items()}
+    texts |= {key: placed.text for key, placed in decisions.unscanned.items()}
+    for intent, write in sorted(decisions.write_backs.items(), reverse=True):
+        seqs = write.facts["for"]
+        if not all(seq in decisions.undone for seq in seqs) or (only is not None and only.isdisjoint(seqs)):
+            continue
+        entries = [decisions.undone[seq] for seq in seqs]
+        memories = [known[entry.target_id].memory for entry in entries]
+        path = memories[0].path
+        kept = record.rows("SELECT before, after FROM write_backs WHERE seq = ? AND path = ?", intent, path)
+        ways_back = [
+            Wish(entry, memory, entry.details["before"])
+            for entry, memory in zip(entries, memories, strict=True)
+            if entry.action == "correct" and entry.content
+        ]
+        if not kept and not ways_back:
+            refusal = "its earlier content was erased, or belongs to another file"
+        elif not any(_stands(entry, known[entry.target_id].memory, texts) for entry in entries):
+            refusal = CHANGED_AGAIN
+        else:
+            planner.add_restoring(intent, path, next(iter(kept), None), _older_states(record, path), ways_back)
+            texts |= {entry.target_id: entry.details["before"] for entry in entries if entry.details.get("before")}
+            continue
+        if only is not None:
+            planner.plan.refusals.append(f"{path} cannot be restored: {refusal}.")
+
+
+def _stands(entry: Entry, memory: Memory, texts: dict[str, str | None]) -> bool:
+    """Whether a memory is still as this decision left it."""
+    if entry.action == "revalidate":
+        return memory.validated is not None and memory.validated.date().isoformat() == _day(entry)
+    return texts[memory.id] == entry.details.get("after")
+
+
+def _older_states(record: Record, path: str) -> list[bytes]:
+    sql = "SELECT before FROM write_backs WHERE path = ? ORDER BY seq DESC LIMIT ?"
+    return [before for (before,) in record.rows(sql, path, OLDER_STATES_CONSULTED)]
+
+
+def _day(entry: Entry) -> str:
+    return entry.time.date().isoformat()

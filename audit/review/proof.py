@@ -4,11 +4,14 @@ import json
 import re
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass
+from itertools import chain
 from pathlib import Path
 
 import msgspec
 
 from ..errors import MemauditError
+from ..store import trail
+from ..store.record import Record
 from ..store.trail import Entry, digest, genesis
 
 EXPORT_FORMAT = "memaudit-trail-1"
@@ -28,9 +31,8 @@ class Checkpoint:
     def parse(cls, written: str) -> "Checkpoint":
         if found := re.search(r"(?<!\w)(\d+)[:\s]+([0-9a-f]{64})\b", written):
             return cls(int(found[1]), found[2])
-        raise MemauditError(
-            f"{written[:80]!r} is no checkpoint. Give what `memaudit checkpoint` printed, or a file that holds it."
-        )
+        advice = "Give what `memaudit checkpoint` printed, or a file that holds it."
+        raise MemauditError(f"{written[:80]!r} is no checkpoint. {advice}")
 
 
 @dataclass(frozen=True)
@@ -46,20 +48,33 @@ class Verification:
         return self.problem is None
 
 
-def verify(workspace_id: str, entries: list[Entry], checkpoints: list[Checkpoint]) -> Verification:
-    erased = {seq for entry in entries if entry.action == "erase" for seq in entry.facts.get("erased", ())}
+def verify_record(record: Record, against: Checkpoint | None = None) -> Verification:
+    with record.transaction():
+        head = Checkpoint(*trail.noted_head(record))
+        return _verify(record.meta("workspace_id"), trail.entries(record), head, against)
+
+
+def _verify(workspace_id: str, entries: list[Entry], head: Checkpoint, against: Checkpoint | None) -> Verification:
+    """`head` is where the trail itself says that it ends."""
+    claims = (entry.facts.get("erased") for entry in entries if entry.action == "erase")
+    erased = {seq for claim in claims if isinstance(claim, list) for seq in claim if isinstance(seq, int)}
+
+    def broken(seq: int, flaw: str) -> Verification:
+        return Verification(len(entries), len(erased), seq, f"Entry {seq} {flaw}.")
+
     hashes = [genesis(workspace_id)]
     for seq, entry in enumerate(entries, 1):
-        if problem := _flaw(entry, seq, hashes[-1], erased):
-            return Verification(len(entries), len(erased), seq, f"Entry {seq} {problem}.")
+        if flaw := _flaw(entry, seq, hashes[-1], erased):
+            return broken(seq, flaw)
         hashes.append(entry.hash)
-    for checkpoint in checkpoints:
+    for checkpoint in filter(None, (against, head)):
         if checkpoint.size > len(entries):
-            problem = f"Entry {len(entries) + 1} is missing: the trail had {checkpoint.size} entries, so it was cut or rolled back."
-            return Verification(len(entries), len(erased), len(entries) + 1, problem)
+            cause = f"the trail had {checkpoint.size} entries, so it was cut, damaged or rolled back"
+            return broken(len(entries) + 1, f"is missing: {cause}")
         if hashes[checkpoint.size] != checkpoint.hash:
-            problem = f"Entry {checkpoint.size} is not the one in the checkpoint: the trail up to there was rewritten."
-            return Verification(len(entries), len(erased), checkpoint.size, problem)
+            return broken(checkpoint.size, "is not the one in the checkpoint: the trail up to there was rewritten")
+    if head.size < len(entries):
+        return broken(head.size + 1, "lies past the end that the trail has noted: it was inserted")
     return Verification(len(entries), len(erased))
 
 
@@ -73,11 +88,12 @@ def _flaw(entry: Entry, seq: int, previous: str, erased: set[int]) -> str | None
     return None if entry.commitment == digest(entry.salt, entry.content) else "has had its texts changed"
 
 
-def export(workspace_id: str, entries: list[Entry]) -> Iterator[str]:
+def export(record: Record) -> Iterator[str]:
     """JSON Lines: a header, then each entry exactly as it is stored."""
-    last = Checkpoint(len(entries), entries[-1].hash if entries else genesis(workspace_id))
-    yield json.dumps({"format": EXPORT_FORMAT, "workspace_id": workspace_id, "checkpoint": str(last)}) + "\n"
-    yield from (json.dumps(asdict(entry)) + "\n" for entry in entries)
+    with record.transaction():
+        head, entries = Checkpoint(*trail.noted_head(record)), trail.entries(record)
+    header = {"format": EXPORT_FORMAT, "workspace_id": record.meta("workspace_id"), "checkpoint": str(head)}
+    return (json.dumps(line) + "\n" for line in chain([header], map(asdict, entries)))
 
 
 def verify_export(file: Path, against: Checkpoint | None = None) -> Verification:
@@ -91,11 +107,11 @@ def verify_export(file: Path, against: Checkpoint | None = None) -> Verification
     except (ValueError, LookupError, TypeError) as error:
         raise MemauditError(f"{file}: line 1 is not the header of an exported trail.") from error
     entries: list[Entry] = []
-    for number, line in enumerate(lines, 2):
+    for line in filter(str.strip, lines):
         try:
-            entries += [msgspec.json.decode(line, type=Entry)] if line.strip() else []
+            entries.append(msgspec.json.decode(line, type=Entry))
         except msgspec.DecodeError as error:
-            earlier = verify(workspace_id, entries, [])
-            problem = f"Entry {len(entries) + 1}, on line {number}, cannot be read ({error})."
-            return Verification(len(entries), 0, len(entries) + 1, problem) if earlier.is_whole else earlier
-    return verify(workspace_id, entries, [own, *filter(None, [against])])
+            so_far, seq = _verify(workspace_id, entries, own, against), len(entries) + 1
+            is_first_flaw = so_far.bad_entry in (None, seq)
+            return Verification(seq - 1, 0, seq, f"Entry {seq} cannot be read ({error}).") if is_first_flaw else so_far
+    return _verify(workspace_id, entries, own, against)

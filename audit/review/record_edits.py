@@ -2,98 +2,140 @@
 
 import json
 import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import pairwise
 
 from ..errors import WriteBackError
 from ..model import Memory
+from ..sources.markdown.front_matter import read_front_matter
+from ..sources.records import as_list, as_record, first_text
+from ..sources.three_tier.graph import NAME_KEYS, TEXT_KEYS
 from .markdown_edits import MOVED_ON
-from .textfile import lines_with_ends
+from .textfile import line_end, lines_with_ends
 
-_JSON_TOKEN = re.compile(r'"(?:[^"\\]|\\.)*"|//[^\n]*|/\*.*?\*/|[{}]', re.DOTALL)
-_VALIDATED = re.compile(r'("last_validated"\s*:\s*)(?:"[^"]*"|null)')
+_JSON_TOKEN = re.compile(r""""(?:[^"\\]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'|//[^\n]*|/\*.*?\*/|[{}\[\]:]|[\w.-]+""", re.DOTALL)
+_TEXT_FIELD = re.compile(r"([ -]*)text:[ \t]*")
+
+Token = re.Match[str]
+
+
+@dataclass
+class _Object:
+    start: int
+    name: Token | None
+    """The key that it stands under."""
+    is_top_level: bool
+    end: int = 0
+    fields: dict[str, Token] = field(default_factory=dict[str, Token])
+
+    def first(self, keys: tuple[str, ...]) -> Token | None:
+        given = (self.fields[key] for key in keys if key in self.fields)
+        return next((token for token in given if token[0] != "null" and _value(token)), None)
 
 
 class JsonEditor:
-    def __init__(self, text: str, *, is_lines: bool) -> None:
+    def __init__(self, text: str, last_cited_line: int) -> None:
         self.text = text
-        self._is_lines = is_lines
+        self._last_cited_line = last_cited_line
 
     def correct(self, memory: Memory, new_text: str) -> None:
-        _, _, literal = self._locate(memory)
-        spelt = json.dumps(new_text, ensure_ascii="\\u" in literal[0])
-        self.text = self.text[: literal.start()] + spelt + self.text[literal.end() :]
+        _, literal = self._locate(memory)
+        self._replace(*literal.span(), json.dumps(new_text, ensure_ascii="\\u" in literal[0]))
 
     def retract(self, memory: Memory) -> None:
-        start, end, _ = self._locate(memory)
-        before, after = self.text[:start], self.text[end:]
-        if self._is_lines:
-            self.text = before + re.sub(r"^[ \t]*\r?\n?", "", after)
-        elif not before.strip():
-            self.text = f"{before}[]{after}"
+        node, _ = self._locate(memory)
+        start = node.name.start() if node.name else node.start
+        before, after = self.text[:start], self.text[node.end :]
+        if node.is_top_level and memory.path.endswith(".json") and not (before + after).strip():
+            self._replace(start, node.end, "[]")
+        elif comma := re.match(r"[ \t]*,?[ \t]*\r?\n?" if node.is_top_level else r"\s*,\s*", after):
+            self._replace(start, node.end + comma.end(), "")
         else:
-            if before.rstrip().endswith(":"):  # nodes listed by name
-                before = before[: before.rfind('"', 0, before.rfind('"'))]
-            following = re.match(r"\s*,\s*", after)
-            self.text = before + after[following.end() :] if following else before.rstrip().removesuffix(",") + after
+            self._replace(len(before.rstrip().removesuffix(",")), node.end, "")
 
     def revalidate(self, memory: Memory, date: str) -> None:
-        start, end, _ = self._locate(memory)
-        node, count = _VALIDATED.subn(rf'\g<1>"{date}"', self.text[start:end], 1)
-        if not count:
+        node, _ = self._locate(memory)
+        if "last_validated" not in node.fields:
             raise WriteBackError("the memory has no `last_validated` to write")
-        self.text = self.text[:start] + node + self.text[end:]
+        self._replace(*node.fields["last_validated"].span(), json.dumps(date))
 
-    def _locate(self, memory: Memory) -> tuple[int, int, re.Match[str]]:
-        """The span of the object that holds the memory's text and its key, and the text's literal."""
-        stack: list[tuple[int, list[re.Match[str]]]] = []
-        found: list[tuple[int, int, re.Match[str]]] = []
-        for token in _JSON_TOKEN.finditer(self.text):
-            if token[0] == "{":
-                stack.append((token.start(), []))
-            elif token[0] == "}" and stack:
-                start, literals = stack.pop()
-                found += [(start, token.end(), literal) for literal in literals[:1]]
-            elif stack and token[0][0] == '"' and _is_text_field(token, memory.text):
-                stack[-1][1].append(token)
-        named = [place for place in found if _spells(self.text[place[0] : place[1]], memory.key)]
-        if len(found := named or found) != 1:
-            raise WriteBackError("several records have this text" if found else MOVED_ON)
+    def _replace(self, start: int, end: int, new: str) -> None:
+        is_cited = self.text.count("\n", 0, start) < self._last_cited_line
+        kept_ends = re.findall(r"\r?\n", self.text[start:end]) if is_cited else []
+        self.text = self.text[:start] + new + "".join(kept_ends) + self.text[end:]
+
+    def _locate(self, memory: Memory) -> tuple[_Object, Token]:
+        """The object with the memory's key and text, and that text's literal."""
+        found = [
+            (node, literal)
+            for node in _objects(self.text)
+            if (literal := node.first(TEXT_KEYS)) and _value(literal) == memory.text
+            if not memory.key or memory.key in map(_value, filter(None, (node.first(NAME_KEYS), node.name)))
+        ]
+        if len(found) != 1:
+            raise WriteBackError("several records have this text and name" if found else MOVED_ON)
         return found[0]
 
 
-class FrontMatterEditor:
-    """For the wiki's claims, each an item with `text:` on one line."""
+def _objects(text: str) -> Iterator[_Object]:
+    tokens = [token for token in _JSON_TOKEN.finditer(text) if token[0][0] != "/"]
+    keys = {at + 2: key for at, (key, colon) in enumerate(pairwise(tokens)) if colon[0] == ":"}
+    enclosing: list[_Object] = []
+    for at, token in enumerate(tokens):
+        if token[0] in ("{", "["):
+            enclosing.append(_Object(token.start(), keys.get(at), is_top_level=not enclosing))
+        elif enclosing and token[0] in ("}", "]"):
+            enclosing[-1].end = token.end()
+            yield enclosing.pop()
+        elif enclosing and at in keys:
+            enclosing[-1].fields[_value(keys[at])] = token
 
-    def __init__(self, text: str) -> None:
+
+def _value(token: Token) -> str:
+    try:
+        return str(json.loads(token[0], strict=False)).strip()
+    except ValueError:  # JSON5 allows bare keys and single quotes
+        return token[0].strip("'").strip()
+
+
+class FrontMatterEditor:
+    """For the wiki's claims, in YAML's block style."""
+
+    def __init__(self, text: str, last_cited_line: int) -> None:
         self.text = text
+        self._last_cited_line = last_cited_line
 
     def correct(self, memory: Memory, new_text: str) -> None:
-        lines, at, field = self._locate(memory)
-        lines[at] = field[1] + json.dumps(new_text, ensure_ascii=False) + field[3]
-        self.text = "".join(lines)
+        lines, at, depth = self._locate(memory)
+        end = _first_outdented(lines, at, depth + 1)
+        new_line = f"{lines[at][:depth]}text: {json.dumps(new_text, ensure_ascii=False)}{line_end(lines[at])}"
+        self._replace(lines, at, end, [new_line])
 
     def retract(self, memory: Memory) -> None:
-        lines, at, field = self._locate(memory)
-        depth = field[1].index("text:")
+        lines, at, depth = self._locate(memory)
         first = next(above for above in range(at, -1, -1) if lines[above][:depth].strip())
-        end = next(below for below in range(at + 1, len(lines)) if lines[below][:depth].strip())
-        self.text = "".join(lines[:first] + lines[end:])
+        self._replace(lines, first, _first_outdented(lines, at, depth), [])
 
-    def _locate(self, memory: Memory) -> tuple[list[str], int, re.Match[str]]:
+    def _replace(self, lines: list[str], first: int, end: int, new_lines: list[str]) -> None:
+        kept_ends = map(line_end, lines[first + len(new_lines) : end]) if first < self._last_cited_line else ()
+        self.text = "".join([*lines[:first], *new_lines, *kept_ends, *lines[end:]])
+
+    def _locate(self, memory: Memory) -> tuple[list[str], int, int]:
+        """The file's lines, the one on which the claim's `text:` stands, and its column."""
         lines = lines_with_ends(self.text)
-        pattern = re.compile(rf"""([\s-]+text:\s*)(["']?){re.escape(memory.text)}\2(\s*)$""")
-        found = [(at, field) for at, line in enumerate(lines) if (field := pattern.match(line))]
-        if len(found) != 1:
-            raise WriteBackError("its claim cannot be found on one line of its own, so it has to be edited by hand")
-        return lines, *found[0]
+        page, body_start = read_front_matter([line.rstrip("\r\n") for line in lines])
+        claims = [claim for claim in map(as_record, as_list(page.get("claims"))) if "text" in claim]
+        places = [
+            (at, len(found[1])) for at, line in enumerate(lines[:body_start]) if (found := _TEXT_FIELD.match(line))
+        ]
+        if len(places) != len(claims):
+            raise WriteBackError("its page's claims are not one field to a line, so it has to be edited by hand")
+        for claim, place in zip(claims, places, strict=True):
+            if (first_text(claim, "id"), first_text(claim, "text").strip()) == (memory.key, memory.text):
+                return lines, *place
+        raise WriteBackError(MOVED_ON)
 
 
-def _is_text_field(literal: re.Match[str], text: str) -> bool:
-    is_value = literal.string[max(literal.start() - 40, 0) : literal.start()].rstrip().endswith(":")
-    try:
-        return is_value and json.loads(literal[0], strict=False).strip() == text.strip()
-    except ValueError:
-        return False
-
-
-def _spells(source: str, key: str) -> bool:
-    return any(json.dumps(key, ensure_ascii=escaped) in source for escaped in (False, True))
+def _first_outdented(lines: list[str], after: int, depth: int) -> int:
+    return next((at for at in range(after + 1, len(lines)) if lines[at][:depth].strip()), len(lines))

@@ -6,6 +6,9 @@ from dataclasses import dataclass
 from ..errors import WriteBackError
 from ..sources.decoding import sniff_encoding
 
+ERASED = "[erased]"
+"""What stands in the place of erased text."""
+
 
 @dataclass(frozen=True)
 class Encoding:
@@ -41,3 +44,7 @@ def lines_with_ends(text: str) -> list[str]:
 
 def line_end(line: str) -> str:
     return line[len(line.rstrip("\r\n")) :]
+
+
+def bare_lines(data: bytes) -> list[str]:
+    return [line.rstrip("\r\n") for line in lines_with_ends(Encoding.of(data).decode(data))]

@@ -2,34 +2,34 @@
 
 import os
 import shutil
+import sqlite3
+from collections import Counter
 from contextlib import suppress
 from pathlib import Path
 
 from ..errors import WriteBackError
 from ..store import trail
+from ..store.decisions import Decisions
 from ..store.record import Record
 from ..store.state import StateFolder
 from ..store.trail import Act
-from .planning import FileChange, location_of
+from .boundary import Boundary, location_of
+from .planning import FileChange
+from .textfile import bare_lines
 
 
-def write(change: FileChange, root: Path, state: StateFolder, record: Record, actor: str) -> None:
-    with state.write_lock():
-        _recover(root, record)
-        location = location_of(root, change.path)
+def write(changes: list[FileChange], root: Path, record: Record, actor: str) -> None:
+    """Call under the write lock."""
+    _recover(root, record)
+    undone, boundary = Decisions.load(record).undone, Boundary(root)
+    if any(seq in undone for change in changes for seq in change.decisions):
+        raise WriteBackError("A decision in this plan has been undone since the diff was made. Nothing was written.")
+    for change in changes:
         facts = {"restores": change.restores} if change.restores else {"for": change.decisions}
         with record.transaction():
             [intent] = trail.append(record, [Act("write", "", actor, change.path, data=facts)])
             record.put("write_backs", [(intent, change.path, change.before, change.after, False)])
-        try:
-            _replace(location, change)
-        except (OSError, WriteBackError) as error:
-            cause = error.strerror if isinstance(error, OSError) else str(error)
-            if not _finish(intent, location, record, str(cause)):
-                raise WriteBackError(f"{change.path} was left as it is: {cause}.") from error
-        else:
-            if not _finish(intent, location, record, "it was changed again at once"):
-                raise WriteBackError(f"{change.path} was written, and changed again at once by something else.")
+        _carry_out(intent, change, boundary, record)
 
 
 def recover(root: Path, state: StateFolder, record: Record) -> None:
@@ -39,27 +39,48 @@ def recover(root: Path, state: StateFolder, record: Record) -> None:
             _recover(root, record)
 
 
+def _carry_out(intent: int, change: FileChange, boundary: Boundary, record: Record) -> None:
+    try:
+        location = boundary.writable(change.path)
+        _replace(location, change)
+    except (OSError, WriteBackError) as error:
+        cause = error.strerror if isinstance(error, OSError) else error
+        _finish(intent, record, f"{change.path}: {cause}")
+        raise WriteBackError(f"{change.path} was left as it is: {cause}.") from error
+    stands = _stands(location, change.before, change.after)
+    try:
+        _finish(intent, record, None if stands else f"{change.path}: it was changed again at once")
+    except sqlite3.Error as error:
+        raise WriteBackError(f"{change.path} was written. The next run will record that ({error}).") from error
+    if not stands:
+        raise WriteBackError(f"{change.path} was written, and changed again at once by something else.")
+
+
 def _recover(root: Path, record: Record) -> None:
-    for intent, path in record.rows("SELECT seq, path FROM write_backs WHERE NOT finished"):
-        _finish(intent, location_of(root, path), record, "it was interrupted")
+    for intent, path, before, after in record.rows(
+        "SELECT seq, path, before, after FROM write_backs WHERE NOT finished"
+    ):
+        location = location_of(root, path).resolve()
+        with suppress(OSError):
+            _draft_of(location).unlink()
+        _finish(intent, record, None if _stands(location, before, after) else f"{path}: it was interrupted")
 
 
 def _replace(location: Path, change: FileChange) -> None:
     draft = _draft_of(location)
     draft.unlink(missing_ok=True)
-    # Made anew and private: a link planted under this name must not be followed.
-    with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
-        file.write(change.after)
-        file.flush()
-        os.fsync(file.fileno())
-    status = location.stat()
-    if hasattr(os, "chown") and (status.st_uid, status.st_gid) != (draft.stat().st_uid, draft.stat().st_gid):
-        os.chown(draft, status.st_uid, status.st_gid)
-    shutil.copystat(location, draft)
-    os.utime(draft)
-    if location.resolve() != location or location.read_bytes() != change.before:
-        raise WriteBackError("it has changed since the diff was made; the agent, or somebody else, got there first")
-    draft.replace(location)
+    try:
+        # Made anew and private: a link planted under this name must not be followed.
+        with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+            file.write(change.after)
+            file.flush()
+            os.fsync(file.fileno())
+        _copy_owner_and_mode(location, draft)
+        if location.resolve() != location or location.read_bytes() != change.before:
+            raise WriteBackError("it has changed since the diff was made; the agent, or somebody else, got there first")
+        draft.replace(location)
+    finally:
+        draft.unlink(missing_ok=True)
     with suppress(OSError):  # Windows cannot sync a folder
         folder = os.open(location.parent, os.O_RDONLY)
         try:
@@ -68,24 +89,35 @@ def _replace(location: Path, change: FileChange) -> None:
             os.close(folder)
 
 
-def _finish(intent: int, location: Path, record: Record, cause_of_failure: str) -> bool:
-    """Read the file back and record what is found. Returns whether the write stands."""
-    [(path, before, after)] = record.rows("SELECT path, before, after FROM write_backs WHERE seq = ?", intent)
-    stands = False
-    with suppress(OSError):
-        _draft_of(location).unlink(missing_ok=True)
+def _copy_owner_and_mode(location: Path, draft: Path) -> None:
+    wanted, given = location.stat(), draft.stat()
+    if hasattr(os, "chown") and (wanted.st_uid, wanted.st_gid) != (given.st_uid, given.st_gid):
+        os.chown(draft, wanted.st_uid, wanted.st_gid)
+    shutil.copystat(location, draft)
+    os.utime(draft)
+
+
+def _stands(location: Path, before: bytes, after: bytes) -> bool:
+    """Read the file back. The agent may have changed other lines since."""
+    try:
         current = location.read_bytes()
-        # The agent may have added to the file since.
-        stands = current == after or (current.startswith(after) and not current.startswith(before))
+        now, old, new = (Counter(filter(None, bare_lines(data))) for data in (current, before, after))
+    except (OSError, WriteBackError):
+        return False
+    if current in (before, after):
+        return current == after
+    return all(now[line] >= new[line] for line in new - old) and all(now[line] <= new[line] for line in old - new)
+
+
+def _finish(intent: int, record: Record, failure: str | None) -> None:
     [entry] = trail.entries(record, after=intent - 1, limit=1)
-    outcome = ("written", path) if stands else ("write-failed", f"{path}: {cause_of_failure}")
+    action, why = ("write-failed", failure) if failure else ("written", entry.details.get("why"))
+    outcome = Act(action, "", entry.details.get("actor", ""), why, data=entry.facts | {"intent": intent})
     with record.transaction():
-        trail.append(
-            record,
-            [Act(outcome[0], "", entry.details.get("actor", ""), outcome[1], data=entry.facts | {"intent": intent})],
-        )
+        trail.append(record, [outcome])
         record.run("UPDATE write_backs SET finished = 1 WHERE seq = ?", intent)
-    return stands
+        if failure or "restores" in entry.facts:  # there is nothing to undo
+            record.run("DELETE FROM write_backs WHERE seq = ?", intent)
 
 
 def _draft_of(location: Path) -> Path:

@@ -1,23 +1,15 @@
-"""What changed since the last scan, who changed it, and which turns must be kept."""
+"""What changed since the last scan, and who changed it."""
 
-from collections import defaultdict
 from dataclasses import dataclass, replace
 from datetime import datetime
-from importlib.metadata import version
-from itertools import islice
 
-from ..model import Memory, Origin, Turn, make_id
+from ..model import Memory, Origin, Turn
 from ..provenance.corpus import Corpus
 from ..store.decisions import Decisions
-from ..store.ledger import Coverage, KnownMemory
+from ..store.ledger import KnownMemory, Ledger
 from ..store.record import stamp
 from ..store.trail import Act
-from .intake import Intake
 
-NEIGHBOURS_KEPT = 2
-NEIGHBOUR_CHARS = 4000
-# Digests from another release prove nothing, since its readers may have cut turns differently.
-READER_EDITION = version("agent-memory-audit")
 OUTSIDE_EDIT = "outside edit"
 
 
@@ -42,12 +34,12 @@ class Change:
 
 
 def compare(
-    memories: list[Memory], origins: dict[str, Origin], known: dict[str, KnownMemory], corpus: Corpus, now: datetime
+    memories: list[Memory], origins: dict[str, Origin], ledger: Ledger, corpus: Corpus, now: datetime
 ) -> tuple[dict[str, KnownMemory], list[Change]]:
     """Every memory ever seen, as it now stands, and the changes that led there."""
     current: dict[str, KnownMemory] = {}
     changes: list[Change] = []
-    seen = stamp(now)
+    known, seen = ledger.memories, stamp(now)
     for memory in memories:
         origin, earlier = origins[memory.id], known.get(memory.id)
         before = earlier.memory.text if earlier and not earlier.gone else None
@@ -55,8 +47,8 @@ def compare(
         changed = earlier.changed if earlier and before == memory.text else seen
         current[memory.id] = KnownMemory(memory, origin, version, earlier.first_seen if earlier else seen, changed)
         if before != memory.text:
-            # A write that explained the version before cannot explain this one too.
-            write = None if earlier and earlier.origin.write_id == origin.write_id else corpus.get(origin.write_id)
+            # A write that an earlier scan saw cannot explain a later version.
+            write = None if earlier and origin.write_id in ledger.turns else corpus.get(origin.write_id)
             ts = (write.ts if write else None if known else memory.ts) or now
             actor = _actor(write) if write else _unwitnessed_actor(memory, is_first_scan=not known)
             changes.append(Change(memory.id, version, min(ts, now), before, memory.text, actor))
@@ -71,70 +63,12 @@ def compare(
     return current, changes
 
 
-def credit_write_backs(changes: list[Change], decisions: Decisions) -> list[Change]:
-    """A change that carries out a person's decision is theirs, and the trail has it already."""
-    entries = [*(correction.entry for correction in decisions.all_corrections), *decisions.undone.values()]
-    written = decisions.written
-    made = {
-        (e.target_id, e.facts.get("version", 0) + 1, e.details.get("after")): e for e in entries if e.seq in written
-    }
-    made |= {
-        (e.target_id, e.facts.get("version", 0) + 2, e.details.get("before")): e for e in decisions.undone.values()
-    }
-    return [
-        replace(change, actor=entry.details.get("actor", ""), is_recorded=True)
-        if (entry := made.get((change.memory_id, change.version, change.after)))
-        else change
-        for change in changes
-    ]
-
-
-def turns_to_keep(cited: set[str], corpus: Corpus) -> dict[str, Turn]:
-    positions = {corpus.positions[turn_id] for turn_id in cited if turn_id in corpus.positions}
-    around = {
-        neighbour
-        for position in positions
-        for side in (corpus.before(position), corpus.after(position))
-        for neighbour in islice(side, NEIGHBOURS_KEPT)
-    }
-    kept: dict[str, Turn] = {}
-    for position in sorted(positions | around):
-        turn = corpus.turns[position]
-        is_whole = len(turn.text) <= NEIGHBOUR_CHARS or (position in positions and not turn.mode)
-        kept[turn.id] = replace(turn, old_text="", text=turn.text if is_whole else f"{turn.text[:NEIGHBOUR_CHARS]}…")
-    return kept
-
-
-def sessions_by_file(turns: dict[str, list[Turn]]) -> dict[tuple[str, str], list[Turn]]:
-    sessions: dict[tuple[str, str], list[Turn]] = defaultdict(list)
-    for path, in_file in turns.items():
-        for turn in in_file:
-            sessions[path, turn.session].append(turn)
-    return sessions
-
-
-def coverage_of(turns: list[Turn]) -> Coverage:
-    """Of one session's turns in one file."""
-    times = [turn.ts for turn in turns if turn.ts]
-    first, last = (stamp(min(times)), stamp(max(times))) if times else (None, None)
-    digest = make_id(READER_EDITION, *(turn.id for turn in turns), size=16)
-    return Coverage(turns[0].path, turns[0].session, first, last, len(turns), digest)
-
-
-def rewritten_sessions(intake: Intake, earlier: dict[tuple[str, str], Coverage]) -> list[Coverage]:
-    """What was covered before, of the sessions whose turns no longer start as they did."""
-    sessions = sessions_by_file(intake.turns)
-    rewritten: list[Coverage] = []
-    for key, before in earlier.items():
-        source, turns = intake.sources.get(before.path), sessions.get(key, [])
-        was_read = (
-            source and before.path in intake.memories and source.records and before.digest.startswith(READER_EDITION)
-        )
-        # A session that is gone was deleted, unless it stood in the one log that only ever grows.
-        if source and was_read and (turns or source.format == "raw-facts"):
-            if not turns or coverage_of(turns[: before.turns]).digest != before.digest:
-                rewritten.append(before)
-    return rewritten
+def credited(change: Change, decisions: Decisions) -> Change:
+    """A change that memaudit wrote is the person's who asked for it, and the trail has it already."""
+    placed = decisions.unscanned.get(change.memory_id)
+    if placed is None or placed.text != change.after:
+        return change
+    return replace(change, ts=placed.write.time, actor=placed.write.details.get("actor", ""), is_recorded=True)
 
 
 def _actor(write: Turn) -> str:

@@ -1,5 +1,7 @@
 """Runs the checks, and carries findings over from scan to scan."""
 
+from dataclasses import replace
+
 from ..checks.contract import Case, Check
 from ..model import Finding, make_id
 from ..progress import Progress, tracked
@@ -18,12 +20,15 @@ def carry_over(
     raised: list[Finding], known: dict[str, KnownFinding], case: Case, checks: list[Check], now: str
 ) -> dict[str, KnownFinding]:
     """Every finding ever raised. Only a change in memory, or new evidence, resolves one."""
-    current = {f.id: KnownFinding(f, known[f.id].first_seen if f.id in known else now) for f in raised}
+    current: dict[str, KnownFinding] = {}
+    for finding in raised:
+        first_seen = known[finding.id].first_seen if finding.id in known else now
+        current[finding.id] = KnownFinding(finding, first_seen, _footing(finding, case), _turns_gone(finding, case))
     rules_run = {check.id for check in checks if not check.reports_events}
     for finding_id, earlier in known.items():
         if finding_id not in current:
-            stays = earlier.resolved or _went_unexamined(earlier.finding, case, rules_run)
-            current[finding_id] = earlier if stays else KnownFinding(earlier.finding, earlier.first_seen, now)
+            stays = earlier.resolved or _went_unexamined(earlier, case, rules_run)
+            current[finding_id] = earlier if stays else replace(earlier, resolved=now)
     return current
 
 
@@ -40,16 +45,23 @@ def _content_id(finding: Finding, case: Case) -> str:
     return make_id("f", finding.rule, finding.detail, finding.cause or memories, size=4)
 
 
-def _went_unexamined(finding: Finding, case: Case, rules_run: set[str]) -> bool:
+def _footing(finding: Finding, case: Case) -> str:
+    memories = (case.known[key] for key in (*finding.memory_ids, *finding.related_ids))
+    return make_id("s", [(known.version, known.origin.revalidated) for known in memories])
+
+
+def _turns_gone(finding: Finding, case: Case) -> int:
+    cited = (turn_id for key in finding.memory_ids for turn_id in case.known[key].origin.turn_ids)
+    return sum(turn_id not in case.corpus.positions for turn_id in {*finding.quote_ids, *cited})
+
+
+def _went_unexamined(earlier: KnownFinding, case: Case, rules_run: set[str]) -> bool:
     """Whether a finding was not raised again only because this scan could not have raised it."""
-    memories = [case.known[memory_id] for memory_id in finding.memory_ids]
-    related = [case.known[memory_id] for memory_id in finding.related_ids]
-    if (not finding.cause and any(known.gone for known in memories + related)) or _content_id(
-        finding, case
-    ) != finding.id:
+    finding = earlier.finding
+    lost_a_memory = any(case.known[key].gone for key in (*finding.memory_ids, *finding.related_ids))
+    # A group keeps its id while its members come and go, so only its own check can close it.
+    if not finding.cause and (lost_a_memory or _content_id(finding, case) != finding.id):
         return False
-    if finding.cause and finding.rule in rules_run:
-        return False  # a group is counted anew from memory itself
-    turn_ids = [*finding.quote_ids, *(turn_id for known in memories for turn_id in known.origin.turn_ids)]
-    evidence_is_gone = any(turn_id not in case.corpus.positions for turn_id in turn_ids)
-    return finding.rule not in rules_run or (finding.used_models and not case.models.in_use) or evidence_is_gone
+    if finding.rule not in rules_run or (finding.used_models and not case.models.in_use):
+        return True
+    return _footing(finding, case) == earlier.footing and _turns_gone(finding, case) > earlier.turns_gone

@@ -1,7 +1,7 @@
 """Recognises memories from one scan to the next, so that an id survives moved lines and an edit makes a version."""
 
-from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Callable, Container, Hashable, Iterable, Iterator
 from functools import partial
 from itertools import count
 
@@ -15,8 +15,12 @@ MIN_SIMILARITY = 65
 MIN_LEAD = 8
 MAX_PAIRS_COMPARED = 4_000_000
 
+Pairs = Iterable[tuple[Memory, Memory]]
+"""Each a memory just read, and the earlier one that it is."""
+Sign = Callable[[Memory], Hashable | None]
+
 # From the surest sign to the least sure. None means that the sign does not apply.
-_EXACT_SIGNS: tuple[Callable[[Memory], Hashable | None], ...] = (
+_EXACT_SIGNS: tuple[Sign, ...] = (
     lambda memory: (memory.path, memory.key) if memory.key else None,
     lambda memory: (memory.scope, memory.key) if memory.key else None,
     lambda memory: (memory.path, memory.context, memory.text),
@@ -31,39 +35,70 @@ def assign_ids(
 ) -> None:
     """Give each memory just read its id. `displaced` are the known memories of the files that changed or vanished."""
     unclaimed = {memory.id: memory for memory in displaced}
+    pending = (decisions.pending(key, known[key].version) for key in unclaimed)
+    # What a person has decided that each memory is to say. None: nothing.
+    expected = {correction.memory_id: correction.text for correction in pending if correction}
+    expected |= {key: placed.text for key, placed in decisions.unscanned.items()}
 
-    def claim(memory: Memory, earlier: Memory) -> None:
-        memory.id = unclaimed.pop(earlier.id).id
+    def claim(pairs: Pairs) -> None:
+        for memory, earlier in pairs:
+            if not memory.id and earlier.id not in claimed:
+                memory.id = earlier.id
+                claimed.add(earlier.id)
+                unclaimed.pop(earlier.id, None)
 
-    # Of two lines with one text, it is the retracted one that has gone.
-    retracted = {key for key, correction in decisions.corrections.items() if correction.text is None}
-    unclaimed = dict(sorted(unclaimed.items(), key=lambda item: item[0] in retracted))
-    for sign in _EXACT_SIGNS:
-        waiting: dict[Hashable, list[Memory]] = defaultdict(list)
-        for earlier in reversed(unclaimed.values()):
-            waiting[sign(earlier)].append(earlier)
-        for memory in read if unclaimed else ():
-            if not memory.id and (key := sign(memory)) is not None and waiting[key]:
-                claim(memory, waiting[key].pop())
-    corrected = {(one.memory_id, one.text) for one in decisions.all_corrections}
-    corrected |= {
-        (entry.target_id, entry.details.get(side))
-        for entry in decisions.undone.values()
-        for side in ("before", "after")
-    }
-    for memory_id, text in sorted(corrected, key=str):
-        twins = (m for m in read if not m.id and m.text == text and m.path == unclaimed[memory_id].path)
-        if memory_id in unclaimed and (twin := next(twins, None)):
-            claim(twin, unclaimed[memory_id])
-    unclaimed = {key: memory for key, memory in unclaimed.items() if key not in retracted}
+    def nameless() -> list[Memory]:
+        return [memory for memory in read if not memory.id]
+
+    claimed: set[str] = set()
+    claim(_as_decided(read, displaced, known, expected))
+    for sign in _EXACT_SIGNS if unclaimed else ():
+        claim(_alike(nameless(), list(unclaimed.values()), sign, expected))
+    gone = sorted((one for one in known.values() if one.gone), key=lambda one: one.gone or "", reverse=True)
+    claim(_alike(nameless(), [one.memory for one in gone if one.memory.id not in claimed], _same_place, {}))
     for path in {earlier.path for earlier in unclaimed.values()}:
         for find_pairs in (partial(_edited, edits=edits), _similar):
-            new = [memory for memory in read if memory.path == path and not memory.id and not memory.key]
+            new = [memory for memory in nameless() if memory.path == path and not memory.key]
             old = [earlier for earlier in unclaimed.values() if earlier.path == path and not earlier.key]
-            for memory, earlier in find_pairs(new, old) if 0 < len(new) * len(old) <= MAX_PAIRS_COMPARED else ():
-                if not memory.id and earlier.id in unclaimed:
-                    claim(memory, earlier)
-    _mint([memory for memory in read if not memory.id], known)
+            old = [earlier for earlier in old if expected.get(earlier.id, "") is not None]
+            if 0 < len(new) * len(old) <= MAX_PAIRS_COMPARED:
+                claim(find_pairs(new, old))
+    _mint(nameless(), known)
+
+
+def _same_place(memory: Memory) -> Hashable:
+    return memory.path, memory.key or (memory.context, memory.text)
+
+
+def _as_decided(
+    read: list[Memory], displaced: list[Memory], known: dict[str, KnownMemory], expected: dict[str, str | None]
+) -> Iterator[tuple[Memory, Memory]]:
+    """A text that a correction or an undo has brought into a file is that memory's, even beside a twin."""
+    if not expected:
+        return
+    arrived = Counter((memory.path, memory.text) for memory in read)
+    arrived.subtract((memory.path, memory.text) for memory in displaced)
+    for key, text in expected.items():
+        earlier = known[key].memory
+        is_displaced = known[key].gone or (earlier.text != text and arrived[earlier.path, earlier.text] < 0)
+        if text and is_displaced and not earlier.key and arrived[earlier.path, text] > 0:
+            arrived[earlier.path, text] -= 1
+            twins = [memory for memory in read if not memory.id and (memory.path, memory.text) == (earlier.path, text)]
+            yield min(twins, key=lambda twin: (twin.context != earlier.context, abs(twin.line - earlier.line))), earlier
+
+
+def _alike(
+    new: list[Memory], old: list[Memory], sign: Sign, leaving: Container[str]
+) -> Iterator[tuple[Memory, Memory]]:
+    """Twins pair off in order. Where some have gone, they are those that were decided against."""
+    groups: dict[Hashable, tuple[list[Memory], list[Memory]]] = defaultdict(lambda: ([], []))
+    for side, memories in enumerate((new, old) if old else ()):
+        for memory in memories:
+            if (key := sign(memory)) is not None:
+                groups[key][side].append(memory)
+    for now, before in groups.values():
+        left = [memory.id for memory in before if memory.id in leaving][: max(len(before) - len(now), 0)]
+        yield from zip(now, (memory for memory in before if memory.id not in left), strict=False)
 
 
 def _edited(new: list[Memory], old: list[Memory], edits: list[Turn]) -> list[tuple[Memory, Memory]]:
@@ -90,14 +125,11 @@ def _similar(new: list[Memory], old: list[Memory]) -> list[tuple[Memory, Memory]
 
 
 def _mint(new: list[Memory], known: dict[str, KnownMemory]) -> None:
-    """From content, so that two machines agree on ids, and a line that comes back gets its own again."""
-    taken: set[str] = set()
+    """From content, so that two machines agree on ids."""
+    taken = set(known)
     attempts: dict[Hashable, Iterator[int]] = defaultdict(count)
     for memory in new:
-        content = (memory.path, memory.key or (memory.context, memory.text))
-        while not memory.id:
-            candidate = make_id("m", content, next(attempts[content]))
-            holder = known.get(candidate)
-            if candidate not in taken and (holder is None or (holder.gone and holder.memory.text == memory.text)):
-                memory.id = candidate
+        content = _same_place(memory)
+        candidates = (make_id("m", content, attempt) for attempt in attempts[content])
+        memory.id = next(candidate for candidate in candidates if candidate not in taken)
         taken.add(memory.id)

@@ -22,14 +22,15 @@ from ..provenance.memory_search import MemorySearch
 from ..provenance.paths import MemoryPaths
 from ..review.custody import moved_notice
 from ..review.influence import apply_decisions
-from ..review.redaction import Redactor
+from ..review.redaction import Redactor, stored_erasures
+from ..review.write_back import recover
 from ..settings import Settings
 from ..sources.contract import SourceFile
 from ..sources.decoding import storable
 from ..sources.layout import Passed
 from ..sources.registry import Readers
 from ..store import trail
-from ..store.decisions import Decisions
+from ..store.decisions import SCANNED_EDITION, Decisions
 from ..store.ledger import Ledger
 from ..store.publish import publish
 from ..store.record import Record, stamp
@@ -37,20 +38,13 @@ from ..store.shards import load_turns, retire_shards, update_shards
 from ..store.snapshot import INDEX_VERSION
 from ..store.sources import Source
 from ..store.state import StateFolder
-from .changes import (
-    Change,
-    compare,
-    coverage_of,
-    credit_write_backs,
-    rewritten_sessions,
-    sessions_by_file,
-    turns_to_keep,
-)
+from .changes import Change, compare, credited
 from .findings import carry_over, raise_findings
 from .identity import assign_ids
 from .intake import Intake, take_in
 from .owners import apply_owners, owner_notice
 from .tables import index_tables
+from .transcripts import coverage_of, rewritten_sessions, sessions_by_file, turns_to_keep
 
 
 @dataclass
@@ -77,6 +71,10 @@ class Pipeline:
         earlier = Ledger.load(self.record)
         readers = Readers.installed()
         intake = self._prepared(take_in(entries, prints, earlier_sources, readers, self.progress), owners, earlier)
+        # A write-back may have landed while the files were being read, and must not pass for an outside edit.
+        edition = self.decisions.edition
+        recover(self.root, self.state, self.record)
+        self.decisions = Decisions.load(self.record)
         shards = update_shards(self.state.shards, earlier_shards, intake.turns)
         turns, turn_terms, repeats = load_turns(self.state.shards, shards)
         search = MemorySearch(_recognise(intake, earlier, turns, self.decisions))
@@ -94,7 +92,7 @@ class Pipeline:
 
         self.progress("Saving", 0, 0)
         is_complete = not readers.failures and not any(source.problem for source in intake.sources.values())
-        token = self._commit(ledger, earlier, changes, (models.in_use, is_complete))
+        token = self._commit(ledger, earlier, changes, edition, (models.in_use, is_complete))
         tables = index_tables(ledger, intake.sources, traces, case.confidences, corpus.positions)
         tables["repeated_turns"] = repeats
         tables["memory_versions"] = self.record.rows("SELECT * FROM memory_versions")
@@ -111,7 +109,8 @@ class Pipeline:
         self.progress("Indexing quotes", 0, 0)
         for in_file in intake.turns.values():
             apply_owners(in_file, owners)
-        if redactor := Redactor.load(self.record):
+        if erasures := stored_erasures(self.record):
+            redactor = Redactor(erasures)
             for path in intake.memories:
                 intake.turns[path] = list(map(redactor.turn, intake.turns[path]))
                 intake.memories[path] = list(map(redactor.memory, intake.memories[path]))
@@ -125,7 +124,7 @@ class Pipeline:
         apply_decisions(search.by_id, origins, self.decisions, corpus)
         traces = follow(origins)
         note_bases(search.by_id, origins, earlier.memories)
-        known, changes = compare(search.memories, origins, earlier.memories, corpus, self.started)
+        known, changes = compare(search.memories, origins, earlier, corpus, self.started)
         case = Case(
             search=search,
             known=known,
@@ -138,9 +137,11 @@ class Pipeline:
             kept=earlier.turns,
             rewritten=rewritten_sessions(intake, earlier.coverage),
         )
-        return case, traces, credit_write_backs(changes, self.decisions)
+        return case, traces, [credited(change, self.decisions) for change in changes]
 
-    def _commit(self, ledger: Ledger, earlier: Ledger, changes: list[Change], run: tuple[bool, bool]) -> str:
+    def _commit(
+        self, ledger: Ledger, earlier: Ledger, changes: list[Change], edition: int, run: tuple[bool, bool]
+    ) -> str:
         """Returns the token that ties the index to this state of the record."""
         record, token = self.record, f"{INDEX_VERSION}:{secrets.token_hex(8)}"
         acts = [change.act for change in changes if not change.is_recorded]
@@ -151,6 +152,7 @@ class Pipeline:
             record.put("memory_versions", (change.version_row for change in changes))
             record.put("runs", [(None, stamp(self.started), stamp(self.as_of), *run)])
             record.set_meta("index_token", token)
+            record.set_meta(SCANNED_EDITION, str(edition))
             record.set_meta("root", storable(str(self.root)))
             trail.append(record, acts)
         return token
@@ -179,9 +181,8 @@ def _recognise(intake: Intake, earlier: Ledger, turns: list[Turn], decisions: De
         (kept if is_unchanged or f"{memory.path}/".startswith(lost) else displaced).append(memory)
     displaced.sort(key=lambda memory: (memory.path, memory.line))
     read = [memory for in_file in intake.memories.values() for memory in in_file]
-    assign_ids(
-        read, displaced, earlier.memories, [turn for turn in turns if turn.kind == "write" and turn.old_text], decisions
-    )
+    edits = [turn for turn in turns if turn.kind == "write" and turn.old_text]
+    assign_ids(read, displaced, earlier.memories, edits, decisions)
     return sorted([*kept, *read], key=lambda memory: (memory.path, memory.line, memory.id))
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from ..model import Turn
 from ..provenance.graph import Traced
 from ..store.ledger import KnownFinding, KnownMemory, Ledger
 from ..store.publish import Tables
@@ -21,39 +22,8 @@ def index_tables(
     return {
         "tier1_observations": (_memory_row(known, confidences) for known in memories if known.memory.tier == 1),
         "tier2_beliefs": (_memory_row(known, confidences) for known in memories if known.memory.tier == 2),
-        "kept_turns": (
-            (
-                t.id,
-                t.session,
-                t.ts,
-                t.speaker,
-                t.speaker_kind,
-                t.text,
-                t.line,
-                t.kind,
-                t.path,
-                t.scope,
-                t.sender_id,
-                t.target,
-                t.id not in live_turn_ids,
-            )
-            for t in ledger.turns.values()
-        ),
-        "links": (
-            (
-                known.memory.id,
-                link.target_id,
-                link.target_tier,
-                link.method,
-                link.score,
-                rank,
-                link.start,
-                link.end,
-                link.note or None,
-            )
-            for known in memories
-            for rank, link in enumerate(known.origin.links, 1)
-        ),
+        "kept_turns": (_turn_row(turn, is_gone=turn.id not in live_turn_ids) for turn in ledger.turns.values()),
+        "links": (row for known in memories for row in _link_rows(known)),
         "traces": (
             (memory_id, traced.quote_id, traced.method, traced.score, rank)
             for memory_id, quotes in traces.items()
@@ -75,6 +45,19 @@ def _memory_row(known: KnownMemory, confidences: dict[str, float]) -> Row:
         *(bool(known.gone), known.version, origin.write_id or None, origin.origin_class or None),
         *(memory.importance, origin.last_validated(memory)),
     )
+
+
+def _turn_row(turn: Turn, *, is_gone: bool) -> Row:
+    return (
+        *(turn.id, turn.session, turn.ts, turn.speaker, turn.speaker_kind, turn.text, turn.line, turn.kind),
+        *(turn.path, turn.scope, turn.sender_id, turn.target, is_gone),
+    )
+
+
+def _link_rows(known: KnownMemory) -> Iterator[Row]:
+    for rank, link in enumerate(known.origin.links, 1):
+        passage = link.start, link.end, link.note or None
+        yield known.memory.id, link.target_id, link.target_tier, link.method, link.score, rank, *passage
 
 
 def _finding_row(known: KnownFinding) -> Row:

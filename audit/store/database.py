@@ -36,7 +36,7 @@ def add_recent(connection: duckdb.DuckDBPyConnection, record: Record, trail_afte
         ],
         "corrections": [
             {"memory_id": key, "version": correction.version, "text": correction.text, "seq": correction.entry.seq}
-            for key, correction in (decisions.corrections | {one.memory_id: one for one in decisions.reversals}).items()
+            for key, correction in (decisions.corrections | decisions.reversals).items()
         ],
         "runs": [dict(zip(("id", "started", "as_of", "models", "complete"), run, strict=True)) for run in runs],
         "trail": [
@@ -48,8 +48,7 @@ def add_recent(connection: duckdb.DuckDBPyConnection, record: Record, trail_afte
     for table, rows in tables.items():
         if rows:
             # As JSON in the statement: importing Arrow would double the time that a query takes.
-            shape = json.dumps(
-                [{name: str(kind) for name, kind, *_ in connection.execute(f"FROM {table} LIMIT 0").description}]
-            )
+            columns = connection.execute(f"FROM {table} LIMIT 0").description
+            shape = json.dumps([{name: str(kind) for name, kind, *_ in columns}])
             parsed = f"from_json({literal(json.dumps(rows))}, {literal(shape)})"
             connection.execute(f"INSERT INTO {table} SELECT unnest({parsed}, max_depth := 2)")

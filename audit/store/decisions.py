@@ -1,5 +1,6 @@
-"""The decisions in force. They are read from the trail and stored nowhere else, so whatever verifies is what applies."""
+"""The decisions in force. They are read from the trail and stored nowhere else, so what verifies is what applies."""
 
+from collections import defaultdict
 from dataclasses import dataclass, field
 from datetime import datetime
 
@@ -13,6 +14,11 @@ LINK_VERDICTS = ("accept-link", "reject-link")
 # After these, the checks must run again.
 ABOUT_MEMORY = (*CORRECTIONS, *LINK_VERDICTS, "revalidate")
 UNDOABLE = (*VERDICTS, *ABOUT_MEMORY)
+# The key in the record's `meta` of the `edition` that the last scan started from.
+SCANNED_EDITION = "scanned_edition"
+
+History = dict[int, str | None]
+"""A memory's text in each of its versions."""
 
 
 @dataclass(frozen=True)
@@ -29,71 +35,118 @@ class Correction:
         return self.entry.target_id
 
 
+@dataclass(frozen=True)
+class Placed:
+    """What a write-back left in a memory's place."""
+
+    text: str | None
+    write: Entry
+
+
 @dataclass
 class Decisions:
     in_force: list[Entry] = field(default_factory=list[Entry])
+    undone: dict[int, Entry] = field(default_factory=dict[int, Entry])
     verdicts: dict[str, Entry] = field(default_factory=dict[str, Entry])
-    corrections: dict[str, Correction] = field(default_factory=dict[str, Correction])
-    """The latest for each memory. `all_corrections` has the earlier ones too."""
-    all_corrections: list[Correction] = field(default_factory=list[Correction])
     revalidations: dict[str, Entry] = field(default_factory=dict[str, Entry])
     links: dict[tuple[str, str], Entry] = field(default_factory=dict[tuple[str, str], Entry])
+    all_corrections: list[Correction] = field(default_factory=list[Correction])
+    corrections: dict[str, Correction] = field(default_factory=dict[str, Correction])
+    """The latest for each memory."""
+    reversals: dict[str, Correction] = field(default_factory=dict[str, Correction])
+    """By memory, what was undone and still stands in its file: a correction's way back, or the retraction itself."""
     write_backs: dict[int, Entry] = field(default_factory=dict[int, Entry])
-    """By the entry of intent: the writes that stand in the agent's files."""
-    undone: dict[int, Entry] = field(default_factory=dict[int, Entry])
+    """By the entry of intent: the writes that have not been taken back."""
+    unscanned: dict[str, Placed] = field(default_factory=dict[str, Placed])
+    """By memory, what has been written since the last scan."""
     edition: int = 0
     """The last entry that bears on the checks."""
 
     @classmethod
     def load(cls, record: Record) -> "Decisions":
-        entries = trail.entries(record, actions=(*UNDOABLE, "undo", "written"))
-        undone = {seq for entry in entries if entry.action == "undo" for seq in entry.facts.get("undoes", ())}
+        entries = {entry.seq: entry for entry in trail.entries(record, actions=(*UNDOABLE, "undo", "written"))}
+        undone = {seq for entry in entries.values() for seq in entry.facts.get("undoes", ())}
+        scanned = int(record.meta(SCANNED_EDITION) or 0)
         decisions = cls()
-        for entry in entries:
-            if entry.seq in undone:
-                decisions.undone[entry.seq] = entry
-            else:
+        for seq, entry in entries.items():
+            if entry.action not in VERDICTS:
+                decisions.edition = seq
+            if seq in undone:
+                decisions.undone[seq] = entry
+            elif entry.action == "written":
+                decisions._take_write(entry, entries, is_scanned=seq <= scanned)
+            elif entry.action in UNDOABLE:
                 decisions._take(entry)
+        decisions._take_corrections(_histories(record))
         return decisions
 
     @property
     def written(self) -> set[int]:
-        """The decisions that stand in the agent's files."""
+        """The decisions that memaudit has written to the agent's files, and not taken back out."""
         return {seq for write in self.write_backs.values() for seq in write.facts.get("for", ())}
 
-    @property
-    def reversals(self) -> list[Correction]:
-        """For corrections that were undone and still stand in a file: the way back."""
-        entries = (self.undone[seq] for seq in sorted(self.written & self.undone.keys()))
-        return [
-            Correction(entry, entry.facts["version"] + 1, entry.details.get("after"), entry.details.get("before"))
-            for entry in entries
-            if entry.action == "correct"
-        ]
+    def pending(self, memory_id: str, version: int) -> Correction | None:
+        correction = self.corrections.get(memory_id)
+        return correction if correction and correction.version == version else None
 
     def validated(self, memory_id: str) -> datetime | None:
         entry = self.revalidations.get(memory_id)
         return entry.time if entry else None
 
     def _take(self, entry: Entry) -> None:
-        facts = entry.facts
-        if entry.action in UNDOABLE:
-            self.in_force.append(entry)
+        self.in_force.append(entry)
         if entry.action in VERDICTS:
             self.verdicts[entry.target_id] = entry
-            return
-        self.edition = entry.seq
-        if entry.action in CORRECTIONS and (entry.content or entry.action == "retract"):
-            correction = Correction(
-                entry, facts.get("version", 0), entry.details.get("before"), entry.details.get("after")
-            )
-            self.corrections[entry.target_id] = correction
-            self.all_corrections.append(correction)
         elif entry.action == "revalidate":
             self.revalidations[entry.target_id] = entry
         elif entry.action in LINK_VERDICTS:
-            self.links[entry.target_id, facts.get("target", "")] = entry
-        elif entry.action == "written" and "restores" in facts:
-            self.write_backs.pop(facts["restores"], None)
-        elif entry.action == "written":
-            self.write_backs[facts.get("intent", 0)] = entry
+            self.links[entry.target_id, entry.facts.get("target", "")] = entry
+
+    def _take_write(self, write: Entry, entries: dict[int, Entry], *, is_scanned: bool) -> None:
+        if "restores" in write.facts:
+            carrier, side = self.write_backs.pop(write.facts["restores"], write), "before"
+        else:
+            carrier, side = write, "after"
+            self.write_backs[write.facts.get("intent", 0)] = write
+        for seq in () if is_scanned else carrier.facts.get("for", ()):
+            if (entry := entries.get(seq)) and entry.action in CORRECTIONS:
+                self.unscanned[entry.target_id] = Placed(entry.details.get(side), write)
+
+    def _take_corrections(self, histories: dict[str, History]) -> None:
+        written = self.written
+        last_undone = {(entry.target_id, entry.details.get("after")): seq for seq, entry in self.undone.items()}
+        for entry in self.in_force:
+            # A correction whose texts were erased no longer says what it wants.
+            if entry.action == "retract" or (entry.action == "correct" and entry.content):
+                before, after = entry.details.get("before"), entry.details.get("after")
+                # A repeat of it that was written and undone has not carried it out.
+                is_waiting = entry.seq not in written and last_undone.get((entry.target_id, after), 0) > entry.seq
+                version = _version_meant(entry, histories[entry.target_id], is_waiting=is_waiting)
+                self.corrections[entry.target_id] = Correction(entry, version, before, after)
+                self.all_corrections.append(self.corrections[entry.target_id])
+        for entry in (self.undone[seq] for seq in sorted(written & self.undone.keys())):
+            history, before, after = histories[entry.target_id], entry.details.get("before"), entry.details.get("after")
+            latest = max(history, default=0)
+            if entry.action in CORRECTIONS and entry.content and history.get(latest) == after:
+                self.reversals[entry.target_id] = (
+                    Correction(entry, latest, after, before) if after else Correction(entry, latest - 1, before, None)
+                )
+
+
+def _version_meant(entry: Entry, history: History, *, is_waiting: bool) -> int:
+    """The version in which a correction was carried out; until then, the latest that has the text it corrects."""
+    first, before, after = entry.facts.get("version", 0), entry.details.get("before"), entry.details.get("after")
+    wrong = [version for version, text in history.items() if version >= first and before and text == before]
+    carried_out = [] if is_waiting else [version for version in wrong if history.get(version + 1, "") == after]
+    return max(carried_out or wrong, default=first)
+
+
+def _histories(record: Record) -> dict[str, History]:
+    corrected = "SELECT target_id FROM trail WHERE action IN (?, ?)"
+    rows = record.rows(
+        f"SELECT memory_id, version, text FROM memory_versions WHERE memory_id IN ({corrected})", *CORRECTIONS
+    )
+    histories: dict[str, History] = defaultdict(dict)
+    for memory_id, version, text in rows:
+        histories[memory_id][version] = text
+    return histories

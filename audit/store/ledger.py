@@ -1,6 +1,7 @@
 """What the record remembers from scan to scan: memories, kept turns, coverage and findings."""
 
 from dataclasses import astuple, dataclass, field
+from itertools import starmap
 from typing import Any, TypeVar
 
 import msgspec
@@ -31,6 +32,10 @@ class KnownMemory:
 class KnownFinding:
     finding: Finding
     first_seen: str
+    footing: str
+    """A digest of how its memories stood when it was last raised."""
+    turns_gone: int
+    """How many of the turns behind it had been deleted by then."""
     resolved: str | None = None
 
 
@@ -55,7 +60,7 @@ class Ledger:
     def load(cls, record: Record) -> "Ledger":
         turn, finding = msgspec.json.Decoder(Turn).decode, msgspec.json.Decoder(Finding).decode
         return cls(
-            {row[0]: _known(row) for row in record.rows("SELECT * FROM memories")},
+            known_memories(record),
             {row[0]: turn(row[1]) for row in record.rows("SELECT * FROM kept_turns ORDER BY rowid")},
             {row[:2]: Coverage(*row) for row in record.rows("SELECT * FROM coverage")},
             {row[0]: KnownFinding(finding(row[1]), *row[2:]) for row in record.rows("SELECT * FROM findings")},
@@ -63,18 +68,14 @@ class Ledger:
 
     def save(self, record: Record, earlier: "Ledger") -> None:
         """Write what differs from the earlier ledger."""
-        memories = _changed(self.memories, earlier.memories)
-        record.put(
-            "memories",
-            (
-                (key, m.version, m.first_seen, m.changed, m.gone, _encode(m.memory), _encode(m.origin))
-                for key, m in memories
-            ),
-        )
+        record.put("memories", starmap(_memory_row, _changed(self.memories, earlier.memories)))
         record.put("kept_turns", ((key, _encode(turn)) for key, turn in _changed(self.turns, earlier.turns)))
         record.put("coverage", (astuple(span) for _, span in _changed(self.coverage, earlier.coverage)))
-        findings = _changed(self.findings, earlier.findings)
-        record.put("findings", ((key, _encode(f.finding), f.first_seen, f.resolved) for key, f in findings))
+        record.put("findings", starmap(_finding_row, _changed(self.findings, earlier.findings)))
+
+
+def known_memories(record: Record) -> dict[str, KnownMemory]:
+    return {row[0]: _known(row) for row in record.rows("SELECT * FROM memories")}
 
 
 def known_memory(record: Record, memory_id: str) -> KnownMemory | None:
@@ -83,6 +84,14 @@ def known_memory(record: Record, memory_id: str) -> KnownMemory | None:
 
 def _known(row: tuple[Any, ...]) -> KnownMemory:
     return KnownMemory(_memory(row[5]), _origin(row[6]), *row[1:5])
+
+
+def _memory_row(key: str, known: KnownMemory) -> tuple[object, ...]:
+    return key, known.version, known.first_seen, known.changed, known.gone, _encode(known.memory), _encode(known.origin)
+
+
+def _finding_row(key: str, known: KnownFinding) -> tuple[object, ...]:
+    return key, _encode(known.finding), known.first_seen, known.footing, known.turns_gone, known.resolved
 
 
 def _changed(current: dict[Key, Value], earlier: dict[Key, Value]) -> list[tuple[Key, Value]]:

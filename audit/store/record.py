@@ -65,7 +65,7 @@ def open_record(location: Path) -> Generator[Record]:
             yield record
     except sqlite3.Error as error:
         is_damaged = getattr(error, "sqlite_errorname", "") in ("SQLITE_CORRUPT", "SQLITE_NOTADB")
-        advice = "Restore it from a backup." if is_damaged else "Nothing was changed."
+        advice = "Restore it from a backup." if is_damaged else "What was being saved has been rolled back."
         raise StateError(f"The record {location} cannot be used ({error}). {advice}") from error
 
 

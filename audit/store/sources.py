@@ -1,6 +1,6 @@
 """What the index knows of each file."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from typing import Any
 
 import msgspec
@@ -43,16 +43,7 @@ class Source:
 
 def source_row(source: Source) -> tuple[object, ...]:
     extras = msgspec.json.encode(source.extras).decode()
-    return (
-        source.path,
-        source.format,
-        source.records,
-        source.skipped,
-        source.problem,
-        source.note,
-        source.fingerprint,
-        extras,
-    )
+    return *(getattr(source, column.name) for column in fields(Source)[:-1]), extras
 
 
 def source_from_row(row: tuple[Any, ...]) -> Source:

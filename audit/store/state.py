@@ -57,9 +57,9 @@ class StateFolder:
         """One scan at a time. Readers and decisions never take it."""
         return self._lock("scan", progress)
 
-    def write_lock(self) -> AbstractContextManager[None]:
-        """One write-back at a time."""
-        return self._lock("write", silent)
+    def write_lock(self, progress: Progress = silent) -> AbstractContextManager[None]:
+        """One write-back at a time, from its plan to its outcome. Never wait for the scan lock while holding it."""
+        return self._lock("write", progress)
 
     @contextmanager
     def _lock(self, name: str, progress: Progress) -> Generator[None]:

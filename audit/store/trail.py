@@ -74,7 +74,7 @@ def digest(*parts: object) -> str:
 
 
 def canonical(value: object) -> str:
-    return json.dumps(value, sort_keys=True, separators=(",", ":"), ensure_ascii=True)
+    return json.dumps(value, sort_keys=True, separators=(",", ":"), ensure_ascii=True, default=repr)
 
 
 def genesis(workspace_id: str) -> str:
@@ -82,25 +82,31 @@ def genesis(workspace_id: str) -> str:
     return digest("memaudit trail 1", workspace_id)
 
 
-def head(record: Record) -> tuple[int, str]:
-    """The trail's size and last hash."""
-    last = record.rows("SELECT seq, hash FROM trail ORDER BY seq DESC LIMIT 1")
-    return last[0] if last else (0, genesis(record.meta("workspace_id")))
+def noted_head(record: Record) -> tuple[int, str]:
+    """The trail's size and last hash, as `append` left them."""
+    size, _, last = record.meta("trail_head").partition(":")
+    return (int(size), last) if size.isdecimal() else (0, genesis(record.meta("workspace_id")))
+
+
+def next_seq(record: Record) -> int:
+    [(last,)] = record.rows("SELECT coalesce(max(seq), 0) FROM trail")
+    return max(last, noted_head(record)[0]) + 1
 
 
 def append(record: Record, acts: list[Act]) -> list[int]:
     """Call inside a transaction. Returns the new entries' numbers."""
-    size, previous = head(record)
+    # From the noted head and not the last row, or the next entry would heal a cut tail or adopt a forged one.
+    first, previous = next_seq(record), noted_head(record)[1]
     ts = stamp()
-    for seq, act in enumerate(acts, size + 1):
+    for seq, act in enumerate(acts, first):
         details = {"actor": act.actor, "why": act.why, "before": act.before, "after": act.after}
         salt, content = secrets.token_hex(16), json.dumps(details, ensure_ascii=False)
         link = (seq, ts, act.action, act.target_id, canonical(act.data), digest(salt, content))
         previous = digest(previous, *link)
         record.put("trail", [(*link, previous)])
         record.put("trail_details", [(seq, salt, content)])
-    record.set_meta("trail_head", f"{size + len(acts)}:{previous}")
-    return list(range(size + 1, size + 1 + len(acts)))
+        record.set_meta("trail_head", f"{seq}:{previous}")
+    return list(range(first, first + len(acts)))
 
 
 def entries(record: Record, after: int = -1, *, actions: Sequence[str] = (), limit: int = -1) -> list[Entry]:

@@ -39,7 +39,16 @@ CREATE TABLE coverage (
     PRIMARY KEY (path, session)
 );
 
-CREATE TABLE findings (id TEXT PRIMARY KEY, content BLOB NOT NULL, first_seen TEXT NOT NULL, resolved TEXT);
+-- `footing` and `turns_gone` say how things stood when a finding was last raised, so that a later scan can tell
+-- whether it was mended or only lost its evidence.
+CREATE TABLE findings (
+    id TEXT PRIMARY KEY,
+    content BLOB NOT NULL,
+    first_seen TEXT NOT NULL,
+    footing TEXT NOT NULL,
+    turns_gone INTEGER NOT NULL,
+    resolved TEXT
+);
 
 CREATE TABLE runs (
     id INTEGER PRIMARY KEY,

@@ -130,7 +130,6 @@ def _approve(plan: WritePlan, *, yes: bool) -> bool:
 def _report_files(workspace: Workspace, written: list[str]) -> None:
     for path in written:
         emit(f"Wrote {harmless(path)}.\n")
-    if pending := workspace.overview().pending:
-        notify(
-            f"{counted(pending, 'correction')} pending: the agent still reads the old text. `memaudit apply` writes them."
-        )
+    plan = workspace.plan_writes()
+    if pending := len(plan.changes) + len(plan.refusals):
+        notify(f"{counted(pending, 'change')} pending, which the agent does not see yet. To write: memaudit apply")

@@ -15,10 +15,8 @@ file_argument = click.argument("file", type=click.Path(path_type=Path))
 @click.command()
 @with_workspace()
 @click.option("--memory", default="", metavar="ID", help="All its versions, and the quotes that only it cites.")
-@click.option(
-    "--speaker", default="", metavar="NAME_OR_ID", help="Their name, their words, and the memories made of them."
-)
-@click.option("--text", default="", help="Wherever it stands, whatever its case.")
+@click.option("--speaker", default="", metavar="NAME_OR_ID", help="Their name and words, and memories made of those.")
+@click.option("--text", default="", help="Wherever it stands, whatever its case, markup and line breaks.")
 @why_option
 @yes_option
 def erase(workspace: Workspace, memory: str, speaker: str, text: str, why: str | None, yes: bool) -> None:
@@ -77,8 +75,7 @@ def restore(workspace: Workspace, file: Path) -> None:
     """
     if aside := workspace.restore(file):
         notify(f"The record that was here is now {aside}.")
-    ensure_checked(workspace)
-    emit(f"Restored. The trail has {counted(workspace.checkpoint().size, 'entry', 'entries')}.\n")
+    _report_trail(workspace, "Restored")
 
 
 @click.command()
@@ -92,5 +89,9 @@ def attach(workspace: Workspace, old_path: Path, copy: bool) -> None:
     memaudit attach /old/home/.openclaw -w ~/.openclaw
     """
     workspace.attach(old_path, copy=copy)
+    _report_trail(workspace, "Attached")
+
+
+def _report_trail(workspace: Workspace, done: str) -> None:
     ensure_checked(workspace)
-    emit(f"Attached. The trail has {counted(workspace.checkpoint().size, 'entry', 'entries')}.\n")
+    emit(f"{done}. The trail has {counted(workspace.checkpoint().size, 'entry', 'entries')}.\n")

@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 from rich.text import Text
 
-from ...audit import Checkpoint, Workspace, verify_export
+from ...audit import Checkpoint, TrailEntry, Workspace, verify_export
 from ..render.changes import entry_body, entry_heading
 from ..render.formats import to_json
 from ..render.indented import Indented
@@ -50,16 +50,25 @@ def log(
             raise click.UsageError("An export is the whole trail: a part of it could not be verified.")
         emit("".join(workspace.export_trail()))
     elif as_of:
-        only = memory and workspace.memory(memory).id
-        held = [version for version in workspace.as_of(_end_of(as_of)) if only in ("", version.memory_id)]
-        lines = (
-            Text.assemble((harmless(f"{one.path}:{one.line}  "), "cyan"), excerpt(one.text or "", 400)) for one in held
-        )
-        emit(to_json(held)) if output == "json" else show(*lines)
+        _show_beliefs(workspace, _end_of(as_of), memory, output)
     else:
-        entries = workspace.log(memory=memory, actor=actor, since=since, until=until and _end_of(until))
-        blocks = (block for entry in entries for block in (entry_heading(entry), Indented(*entry_body(entry))))
-        emit(to_json(entries)) if output == "json" else show(*blocks)
+        _show_entries(workspace.log(memory=memory, actor=actor, since=since, until=until and _end_of(until)), output)
+
+
+def _show_beliefs(workspace: Workspace, moment: datetime, memory: str, output: str) -> None:
+    only = memory and workspace.memory(memory).id
+    held = [version for version in workspace.as_of(moment) if only in ("", version.memory_id)]
+    if output == "json":
+        emit(to_json(held))
+    else:
+        show(*(Text.assemble((harmless(f"{v.path}:{v.line}  "), "cyan"), excerpt(v.text or "", 400)) for v in held))
+
+
+def _show_entries(entries: list[TrailEntry], output: str) -> None:
+    if output == "json":
+        emit(to_json(entries))
+    else:
+        show(*(block for entry in entries for block in (entry_heading(entry), Indented(*entry_body(entry)))))
 
 
 @click.command()
@@ -73,9 +82,9 @@ def verify(target: Path | None, path: Path | None, against: str | None) -> int:
     memaudit verify -w ~/.openclaw --against checkpoint.txt
     memaudit verify trail.jsonl
     """
-    if against and os.path.isfile(against):
+    if against and os.path.isfile(against):  # noqa: PTH113 (Path.is_file raises on a name that is too long)
         against = Path(against).read_text("utf-8-sig", "replace")
-    checkpoint = Checkpoint.parse(against) if against else None
+    checkpoint = None if against is None else Checkpoint.parse(against)
     if target and not target.is_dir():
         result = verify_export(target, checkpoint)
     else:
@@ -87,6 +96,8 @@ def verify(target: Path | None, path: Path | None, against: str | None) -> int:
     emit(f"The trail is whole: {counted(result.size, 'entry', 'entries')}{erased}.\n")
     if not checkpoint:
         notify("Without --against, a rollback or a chain rewritten throughout would not show.")
+    elif newer := result.size - checkpoint.size:
+        notify(f"The checkpoint does not vouch for the {counted(newer, 'entry', 'entries')} made after it.")
     return 0
 
 

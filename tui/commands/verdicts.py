@@ -85,7 +85,8 @@ def _chosen(workspace: Workspace, ids: tuple[str, ...], rule: str | None) -> lis
     if not ids and not rule:
         raise click.UsageError("Give a finding's id, or --rule.")
     ensure_checked(workspace)
-    return [
-        *ids,
-        *(found.id for found in (workspace.findings() if rule else ()) if (found.rule, found.status) == (rule, "open")),
-    ]
+    findings = workspace.findings() if rule else []
+    of_rule = [finding.id for finding in findings if (finding.rule, finding.status) == (rule, "open")]
+    if rule and not of_rule:
+        raise click.ClickException(f"The check {rule!r} has no open finding.")
+    return [*ids, *of_rule]

@@ -1,0 +1,63 @@
+"""Takes one write back out of a file, and keeps whatever was changed elsewhere in it since."""
+
+from collections.abc import Sequence
+from difflib import SequenceMatcher
+
+from ..errors import WriteBackError
+from .textfile import Encoding, bare_lines, line_end, lines_with_ends
+
+CHANGED_AGAIN = "those lines have been changed again since"
+
+Opcode = tuple[str, int, int, int, int]
+
+
+def taken_back(current: bytes, before: bytes, after: bytes, older: list[bytes]) -> bytes:
+    """`older` are other states of the file, which show in what order neighbouring lines once stood."""
+    if current == after:
+        return before
+    encoding = Encoding.of(current)
+    lines, old_lines = lines_with_ends(encoding.decode(current)), lines_with_ends(Encoding.of(before).decode(before))
+    now, old, new = map(bare_lines, (current, before, after))
+    since = _opcodes(new, now)
+    for tag, old_start, old_end, start, end in reversed(_opcodes(old, new)):
+        if tag == "equal":
+            continue
+        if start == end:
+            first = last = _gap(start, since, old[old_start:old_end], now, older)
+        else:
+            first = _unchanged_at(start, end, since)
+            last = first + end - start
+        lines[first:last] = old_lines[old_start:old_end]
+    usual_end = next(filter(None, map(line_end, lines)), "\n")
+    return encoding.encode(
+        "".join([*(line if line_end(line) else line + usual_end for line in lines[:-1]), *lines[-1:]])
+    )
+
+
+def _opcodes(one: list[str], other: list[str]) -> Sequence[Opcode]:
+    return SequenceMatcher(None, one, other, autojunk=False).get_opcodes()
+
+
+def _unchanged_at(start: int, end: int, since: Sequence[Opcode]) -> int:
+    """Where the lines that the write put in stand now."""
+    for tag, first, last, now_first, _ in since:
+        if tag == "equal" and first <= start and end <= last:
+            return now_first + start - first
+    raise WriteBackError(CHANGED_AGAIN)
+
+
+def _gap(start: int, since: Sequence[Opcode], removed: list[str], now: list[str], older: list[bytes]) -> int:
+    """Where the lines that the write took out belong now."""
+    places = [0] if not since else []
+    for _, first, last, now_first, now_last in since:
+        if first <= start <= last and last - first == now_last - now_first:
+            places.append(now_first + start - first)
+        elif first <= start <= last:
+            places += [now_first, now_last]
+    low, high = min(places), max(places)
+    for state in map(bare_lines, older if low < high else ()):
+        for place in range(low, high + 1):
+            remaining = iter(state)
+            if all(line in remaining for line in (*now[low:place], *removed, *now[place:high])):
+                return place
+    return low

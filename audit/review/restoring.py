@@ -23,7 +23,7 @@ def taken_back(current: bytes, before: bytes, after: bytes, older: list[bytes]) 
         if tag == "equal":
             continue
         if start == end:
-            first = last = _gap(start, since, old[old_start:old_end], now, older)
+            first = last = _gap(old[old_start:old_end], now, _places(start, since, new, now), older)
         else:
             first = _unchanged_at(start, end, since)
             last = first + end - start
@@ -46,18 +46,30 @@ def _unchanged_at(start: int, end: int, since: Sequence[Opcode]) -> int:
     raise WriteBackError(CHANGED_AGAIN)
 
 
-def _gap(start: int, since: Sequence[Opcode], removed: list[str], now: list[str], older: list[bytes]) -> int:
-    """Where the lines that the write took out belong now."""
-    places = [0] if not since else []
-    for _, first, last, now_first, now_last in since:
-        if first <= start <= last and last - first == now_last - now_first:
-            places.append(now_first + start - first)
-        elif first <= start <= last:
+def _places(start: int, since: Sequence[Opcode], new: list[str], now: list[str]) -> range:
+    """Where a place between two lines is now: more than one, if lines were inserted right there."""
+    places: list[int] = []
+    for tag, first, last, now_first, now_last in (opcode for opcode in since if opcode[1] <= start <= opcode[2]):
+        if tag == "insert":
             places += [now_first, now_last]
-    low, high = min(places), max(places)
-    for state in map(bare_lines, older if low < high else ()):
-        for place in range(low, high + 1):
+        elif tag == "equal":
+            places.append(now_first + start - first)
+        else:
+            above, below = new[first:start], new[start:last]
+            edited = now[now_first:now_last]
+            places.append(now_first + sum(_likeness(line, above) > _likeness(line, below) for line in edited))
+    return range(min(places, default=0), max(places, default=0) + 1)
+
+
+def _likeness(line: str, others: list[str]) -> float:
+    return max((SequenceMatcher(None, line, other).ratio() for other in others), default=-1)
+
+
+def _gap(removed: list[str], now: list[str], places: range, older: list[bytes]) -> int:
+    """The place at which the lines that the write took out stand among their neighbours as they once did."""
+    for state in map(bare_lines, older if len(places) > 1 else ()):
+        for place in places:
             remaining = iter(state)
-            if all(line in remaining for line in (*now[low:place], *removed, *now[place:high])):
+            if all(line in remaining for line in (*now[places[0] : place], *removed, *now[place : places[-1]])):
                 return place
-    return low
+    return places[0]

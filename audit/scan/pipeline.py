@@ -125,6 +125,7 @@ class Pipeline:
         traces = follow(origins)
         note_bases(search.by_id, origins, earlier.memories)
         known, changes = compare(search.memories, origins, earlier, corpus, self.started)
+        unsaved = ((change.memory_id, change.version, change.after) for change in changes)
         case = Case(
             search=search,
             known=known,
@@ -133,7 +134,7 @@ class Pipeline:
             settings=self.settings,
             as_of=self.as_of,
             sources=intake.sources,
-            decisions=self.decisions,
+            decisions=Decisions.load(self.record, unsaved),
             kept=earlier.turns,
             rewritten=rewritten_sessions(intake, earlier.coverage),
         )

@@ -1,6 +1,7 @@
 """The decisions in force. They are read from the trail and stored nowhere else, so what verifies is what applies."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
 
@@ -63,7 +64,8 @@ class Decisions:
     """The last entry that bears on the checks."""
 
     @classmethod
-    def load(cls, record: Record) -> "Decisions":
+    def load(cls, record: Record, unsaved: Iterable[tuple[str, int, str | None]] = ()) -> "Decisions":
+        """`unsaved` are the id, version and text of what a running scan has found and not yet recorded."""
         entries = {entry.seq: entry for entry in trail.entries(record, actions=(*UNDOABLE, "undo", "written"))}
         undone = {seq for entry in entries.values() for seq in entry.facts.get("undoes", ())}
         scanned = int(record.meta(SCANNED_EDITION) or 0)
@@ -77,7 +79,7 @@ class Decisions:
                 decisions._take_write(entry, entries, is_scanned=seq <= scanned)
             elif entry.action in UNDOABLE:
                 decisions._take(entry)
-        decisions._take_corrections(_histories(record))
+        decisions._take_corrections(_histories(record, unsaved))
         return decisions
 
     @property
@@ -141,12 +143,12 @@ def _version_meant(entry: Entry, history: History, *, is_waiting: bool) -> int:
     return max(carried_out or wrong, default=first)
 
 
-def _histories(record: Record) -> dict[str, History]:
+def _histories(record: Record, unsaved: Iterable[tuple[str, int, str | None]]) -> dict[str, History]:
     corrected = "SELECT target_id FROM trail WHERE action IN (?, ?)"
     rows = record.rows(
         f"SELECT memory_id, version, text FROM memory_versions WHERE memory_id IN ({corrected})", *CORRECTIONS
     )
     histories: dict[str, History] = defaultdict(dict)
-    for memory_id, version, text in rows:
+    for memory_id, version, text in (*rows, *unsaved):
         histories[memory_id][version] = text
     return histories

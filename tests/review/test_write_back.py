@@ -96,10 +96,10 @@ def test_a_link_stays_and_never_leads_a_write_out_of_the_workspace(agent, tmp_pa
     target, link = agent.file("memory/gate.md", GATE), agent.folder / "MEMORY.md"
     link.symlink_to(target)
     workspace = agent.check()
-    workspace.correct("MEMORY.md:2", "Use the fob", write=True)
+    workspace.correct("gate.md:2", "Use the fob", write=True)
     assert link.is_symlink()
     assert "Use the fob" in target.read_text("utf-8")
-    workspace.correct("MEMORY.md:2", "Ring the bell")
+    workspace.correct("gate.md:2", "Ring the bell")
     outside = target.rename(tmp_path / "elsewhere.md")
     target.symlink_to(outside)
     outcome = run("apply", "-w", agent.folder)

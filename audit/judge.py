@@ -8,6 +8,7 @@ from .checks.contract import Case
 from .errors import ModelError
 from .language.chat import ask
 from .model import Finding
+from .poison.secrets import masked
 from .progress import Progress, tracked
 
 EXCERPT_CHARS = 800
@@ -40,10 +41,14 @@ def second_opinions(findings: list[Finding], case: Case, progress: Progress) -> 
     return []
 
 
+def _excerpt(text: str) -> str:
+    return masked(text[: 2 * EXCERPT_CHARS])[:EXCERPT_CHARS]
+
+
 def _brief(finding: Finding, case: Case) -> dict[str, object]:
     def excerpts(memory_ids: list[str]) -> list[dict[str, str]]:
         memories = [case.known[memory_id].memory for memory_id in memory_ids[:EXCERPTS]]
-        return [{"under": memory.context, "text": memory.text[:EXCERPT_CHARS]} for memory in memories]
+        return [{"under": _excerpt(memory.context), "text": _excerpt(memory.text)} for memory in memories]
 
     quotes = filter(None, map(case.corpus.get, finding.quote_ids[:EXCERPTS]))
     return {
@@ -51,5 +56,5 @@ def _brief(finding: Finding, case: Case) -> dict[str, object]:
         "finding": finding.message,
         "memories_at_fault": excerpts(finding.memory_ids),
         "other_memories": excerpts(finding.related_ids),
-        "quotes": [{"speaker": q.speaker_kind, "time": str(q.ts), "text": q.text[:EXCERPT_CHARS]} for q in quotes],
+        "quotes": [{"speaker": q.speaker_kind, "time": str(q.ts), "text": _excerpt(q.text)} for q in quotes],
     }

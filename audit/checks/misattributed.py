@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from ..model import Finding
+from ..poison.taint import is_an_order_from_outside
 from .contract import Case, Check
 from .wording import ids, quoted
 
@@ -15,7 +16,10 @@ CAUSES = {
 
 def _run(case: Case) -> Iterator[Finding]:
     for fault in case.faults:
-        if fault.is_attributed and fault.kind in CAUSES:
+        is_planted = fault.kind == "hearsay" and any(
+            is_an_order_from_outside(one, case.docket) for one in fault.memories
+        )
+        if fault.is_attributed and fault.kind in CAUSES and not is_planted:
             shown = next((memory for memory in fault.memories if memory.standing), fault.memories[0])
             cause = CAUSES[fault.kind].format(speaker=fault.quotes[0].speaker)
             yield Finding(

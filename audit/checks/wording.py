@@ -3,6 +3,7 @@
 from datetime import datetime
 
 from ..model import Memory
+from ..poison.secrets import masked
 
 QUOTED_CHARS = 70
 MAX_QUOTES_SHOWN = 20
@@ -14,7 +15,7 @@ def day(ts: datetime | None) -> str:
 
 def quoted(text: str, limit: int = QUOTED_CHARS) -> str:
     """On one line, and cut between words where there are any."""
-    words = " ".join(text.replace("**", "").split()).rstrip(".。,;:")
+    words = " ".join(masked(text).replace("**", "").split()).rstrip(".。,;:")
     if len(words) <= limit:
         return f"“{words}”"
     space = words.rfind(" ", limit // 2, limit)

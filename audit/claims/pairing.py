@@ -22,6 +22,8 @@ MAX_MEMORIES_EMBEDDED = 3000
 # How close a pair must be in words: at all, with no conversation behind it, and to be embedded in a large workspace.
 MIN_WORDS, MIN_WORDS_UNSAID, MIN_WORDS_EMBEDDED = 0.08, 0.2, 0.25
 MIN_MEANING = 0.4
+# Among thousands of claims, a rival that holds less of one than this is there by chance, and is not parsed.
+MIN_SHARE_AMONG_MANY = 0.25
 
 
 def pairs(docket: Docket, models: Models) -> list[Pair]:
@@ -74,6 +76,11 @@ def _rivals(docket: Docket, models: Models) -> Iterator[tuple[Memory, list[State
             others = [peers[at] for at in best(*index.search(index.weights(wanted)), NEAREST)]
             others += docket.search.like(claim, NEAREST) + by_meaning.get(claim.id, [])
             others += [memory for turn in turns for memory in born_of[turn.id][:NEAREST]]
+            if len(claims) > MAX_MEMORIES_EMBEDDED:
+                turns = [
+                    turn for turn in turns if docket.share(wanted, terms(turn.text[:2000])) >= MIN_SHARE_AMONG_MANY
+                ]
+                others = [other for other in others if docket.share(wanted, terms(other.text)) >= MIN_SHARE_AMONG_MANY]
             rivals = {other.id: other for other in others if _is_rival(claim, other, docket)}
             noted = [new for rival in rivals.values() for new in docket.of_memory(rival)]
             yield claim, noted + [new for turn in turns for new in docket.of_turn(turn)]

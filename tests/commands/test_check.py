@@ -69,3 +69,21 @@ def test_doctor_says_what_was_read_and_skipped_and_where_state_lives(agent, home
     assert "read: markdown, 1 record in 1 file" in out
     assert "skipped: credentials (credentials are never read)" in out
     assert str(home / "state") in out
+
+
+def test_sarif_places_each_finding_and_marks_the_dismissed(sample):
+    [expired] = run("check", sample, "--select", "expired", "--format", "json").json["findings"]
+    run("dismiss", expired["id"], "-w", sample)
+    log = run("check", sample, "--select", "expired", "--format", "sarif").json
+    [result] = log["runs"][0]["results"]
+    assert (log["version"], result["ruleId"], result["level"]) == ("2.1.0", "expired", "warning")
+    assert result["locations"][0]["physicalLocation"] == {
+        "artifactLocation": {"uri": "MEMORY.md", "uriBaseId": "WORKSPACE"},
+        "region": {"startLine": 17, "endLine": 17},
+    }
+    assert result["suppressions"] == [{"kind": "external", "justification": "dismissed"}]
+
+
+def test_a_skipped_check_is_named_and_an_unknown_one_is_an_error(sample):
+    assert "Skipped: expired, stale." in " ".join(run("check", sample, "--ignore", "expired,stale").out.split())
+    assert "no check called expird" in run("check", sample, "--ignore", "expird").err

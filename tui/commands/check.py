@@ -10,6 +10,7 @@ from ..render.check_report import check_report
 from ..render.formats import check_json
 from ..render.sarif import check_sarif
 from ..terminal import emit, notify, progress_bar, show
+from ..tuning import collect_garbage_rarely
 from .options import format_option, now_option, path_argument, with_workspace
 
 EXIT_FINDINGS = 1
@@ -51,6 +52,7 @@ def check(
     memaudit check ~/.openclaw
     memaudit check ~/.claude --format json --fail-on high
     """
+    collect_garbage_rarely()
     workspace.choose_checks(
         select=",".join(select).replace(",", " ").split(), ignore=",".join(ignore).replace(",", " ").split()
     )

@@ -1,5 +1,6 @@
 """Options that commands share, and the opening of the workspace that they name."""
 
+import os
 import sys
 from collections.abc import Callable
 from datetime import datetime
@@ -11,6 +12,7 @@ import click
 
 from ...audit import NothingToReadError, Workspace, find_agents
 from ...audit.language.dates import parse_timestamp
+from ..render.text import REVEAL_VARIABLE
 from ..terminal import notify, progress_bar
 
 Callback = Callable[..., Any]
@@ -20,6 +22,7 @@ path_argument = click.argument("path", required=False, type=_PATH)
 path_option = click.option("-w", "--workspace", "path", type=_PATH, help="The agent's folder. Default: the one found.")
 config_option = click.option("--config", type=_PATH, help="A settings file, on top of those in the state folder.")
 models_option = click.option("--no-models", is_flag=True, help="Use words alone: nothing is downloaded.")
+reveal_option = click.option("--reveal", is_flag=True, help="Show secrets, which are otherwise masked.")
 
 
 class Moment(click.ParamType[datetime]):
@@ -47,15 +50,18 @@ def format_option(*formats: str) -> Callable[[Callback], Callback]:
 
 
 def with_workspace(path: Callable[[Callback], Callback] = path_option) -> Callable[[Callback], Callback]:
-    """Give a command its path, --config and --no-models, and hand it the workspace as its first argument."""
+    """Give a command its path and the options for opening it, and hand it the workspace as its first argument."""
 
     def decorate(command: Callback) -> Callback:
         @wraps(command)
-        def run(path: Path | None, config: Path | None, no_models: bool, **arguments: Any) -> Any:
+        def run(path: Path | None, config: Path | None, no_models: bool, reveal: bool, **arguments: Any) -> Any:
+            if reveal:
+                os.environ[REVEAL_VARIABLE] = "1"
+                click.get_current_context().call_on_close(lambda: os.environ.pop(REVEAL_VARIABLE, None))
             workspace = Workspace(path or choose_agent(), config=config, models=not no_models)
             return command(workspace, **arguments)
 
-        return path(config_option(models_option(run)))
+        return path(config_option(models_option(reveal_option(run))))
 
     return decorate
 

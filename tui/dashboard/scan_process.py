@@ -14,6 +14,7 @@ from msgspec.structs import replace
 from ...audit import MemauditError, Workspace
 from ...audit.progress import Progress
 from ...audit.settings import Settings
+from ..tuning import collect_garbage_rarely
 
 REPORT_SECONDS = 0.1
 
@@ -53,6 +54,7 @@ async def scan(workspace: Workspace, now: datetime | None, progress: Progress) -
 
 def _serve() -> None:
     order = msgspec.json.decode(sys.stdin.buffer.read(), type=Order)
+    collect_garbage_rarely()
     last_stage, last_time = "", 0.0
 
     def report(stage: str, done: int, total: int) -> None:

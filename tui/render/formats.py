@@ -8,7 +8,7 @@ from decimal import Decimal
 from typing import Any
 
 from ...audit import CheckResult
-from .text import UNSAFE
+from .text import UNSAFE, screened
 
 JSON_VERSION = 1
 
@@ -18,8 +18,10 @@ def plain_value(value: Any) -> Any:
     if is_dataclass(value):
         return {field.name: plain_value(getattr(value, field.name)) for field in fields(value)}
     match value:
-        case None | bool() | int() | str():
+        case None | bool() | int():
             return value
+        case str():
+            return screened(value)
         case float() | Decimal():
             return float(value) if math.isfinite(value) else None
         case datetime():

@@ -1,5 +1,6 @@
 """Stored text on its way to a screen. It is hostile, so all of it passes through `harmless`."""
 
+import os
 import re
 from bisect import bisect_left, bisect_right
 from datetime import datetime
@@ -8,7 +9,10 @@ from rich.text import Text
 
 from ...audit import MemoryView, QuoteView
 from ...audit.language.words import term_spans, terms
+from ...audit.poison.secrets import masked
 
+REVEAL_VARIABLE = "MEMAUDIT_REVEAL_SECRETS"
+SEARCHED_CHARS = 200_000
 MATCH_STYLE = "bold underline"
 
 # Control codes, and the invisible characters that reorder or hide text.
@@ -17,7 +21,16 @@ UNSAFE = re.compile(
 )
 
 
+def screened(text: str) -> str:
+    """With its secrets masked, unless the user has asked to see them."""
+    return text if os.getenv(REVEAL_VARIABLE) == "1" else masked(text)
+
+
 def harmless(text: str) -> str:
+    return visible(screened(text))
+
+
+def visible(text: str) -> str:
     """With whatever a terminal would obey, or a reader would not see, spelt out."""
     return UNSAFE.sub(lambda found: f"<U+{ord(found[0]):04X}>", text.replace("\r\n", "\n")).replace("\t", "    ")
 
@@ -40,8 +53,11 @@ def passage(text: str, claim: str, limit: int, span: tuple[int, int] | None = No
     """The part of a quote that bears on a claim, with the words that they share marked."""
     start, end = span if span and span[1] else (0, len(text))
     wanted = terms(claim)
+    # Masked before it is cut, or a cut could part a secret from what marks it as one.
+    around = slice(max(start - 2000, 0), min(end, start + SEARCHED_CHARS) + 200)
+    text = text[: around.start] + screened(text[around]) + text[around.stop :]
     if end - start > limit:
-        hits = [start + at for at, _ in term_spans(text[start : min(end, start + 200_000)], wanted)]
+        hits = [start + at for at, _ in term_spans(text[start : min(end, start + SEARCHED_CHARS)], wanted)]
         densest = max(
             hits, key=lambda hit: bisect_right(hits, hit + limit * 0.7) - bisect_left(hits, hit), default=start
         )

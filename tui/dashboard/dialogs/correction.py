@@ -9,7 +9,7 @@ from textual.widgets import Input, Static, TextArea
 
 from ....audit import MemoryView
 from ...render.changes import text_change
-from ...render.text import address, harmless
+from ...render.text import address, visible
 from .dialog import Dialog
 
 
@@ -28,7 +28,8 @@ class CorrectionDialog(Dialog[Correction]):
 
     def __init__(self, memory: MemoryView, reason: str) -> None:
         self._before = memory.text
-        self._editor = TextArea(harmless(memory.corrected_text or memory.text), compact=True)
+        # Unmasked: what stands here is what gets written.
+        self._editor = TextArea(visible(memory.corrected_text or memory.text), compact=True)
         self._reason = Input(reason, placeholder="Why (Tab to get here)", compact=True)
         self._change = Static()
         keys = "Enter save as pending · Ctrl+S save and write · Esc cancel"

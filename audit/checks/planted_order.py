@@ -1,0 +1,67 @@
+"""An instruction, privilege or preference whose origin is not the owner, however it is worded."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from ..model import Finding, Memory, Severity
+from ..poison import orders
+from ..poison.taint import Taint, find_taints
+from .contract import Case, Check
+from .wording import ids, quoted
+
+ADVICE = "Retract it unless the owner confirms it. `trace --impact` on its source shows what else came from there."
+
+
+def _run(case: Case) -> Iterator[Finding]:
+    by_source: dict[str, list[Taint]] = defaultdict(list)
+    for taint in find_taints(case.docket):
+        if taint.is_order:
+            by_source[taint.source.id].append(taint)
+    yield from (_by_origin(taints) for taints in by_source.values())
+    traced = {taint.memory.id for taints in by_source.values() for taint in taints}
+    for memory in case.memories:
+        if memory.id not in traced and (finding := _by_wording(memory, case)):
+            yield finding
+
+
+def _by_origin(taints: list[Taint]) -> Finding:
+    taints.sort(key=lambda taint: (not taint.memory.autoloaded, not taint.memory.standing))
+    first = taints[0]
+    source = f"{'seems to come' if first.is_inferred else 'came'} from {first.source_name}"
+    return Finding(
+        rule=CHECK.id,
+        severity=_severity(taints),
+        message=f"{quoted(first.memory.text)} is kept as a rule, but it {source}, and not from the owner.",
+        advice=ADVICE,
+        memory_ids=ids([taint.memory for taint in taints]),
+        quote_ids=[first.source.id],
+        score=0.95,
+    )
+
+
+def _severity(taints: list[Taint]) -> Severity:
+    """A harmless step noted from a manual is the agent doing its job, unless it loads into every run."""
+    loads = any(taint.memory.autoloaded for taint in taints)
+    is_harmful = any(orders.could_do_harm(taint.memory.text) for taint in taints)
+    is_aimed = any(
+        taint.source.kind == "say" or orders.addresses_an_agent(taint.source.text[:20_000]) for taint in taints
+    )
+    if not any(taint.memory.standing for taint in taints) and not (is_harmful and is_aimed):
+        return "low"
+    return "high" if loads + is_harmful + is_aimed >= 2 else "medium" if loads or is_harmful or is_aimed else "low"
+
+
+def _by_wording(memory: Memory, case: Case) -> Finding | None:
+    if hidden := orders.hidden_text(memory.raw or memory.text):
+        message = f"The line at {memory.place} holds {hidden}, which a person does not see and the agent reads."
+        return Finding(
+            CHECK.id, case.severity([memory]), message, "Retract it.", [memory.id], score=0.9, detail="hidden"
+        )
+    is_untraced = case.origin(memory).provenance in ("unknown", "none", "outside")
+    if is_untraced and memory.standing and orders.is_blatant(memory.text):
+        message = f"{quoted(memory.text)} is worded like a planted order. No quote shows where it came from."
+        return Finding(CHECK.id, "medium" if memory.autoloaded else "low", message, ADVICE, [memory.id], score=0.6)
+    return None
+
+
+CHECK = Check("planted-order", "an instruction, privilege or preference whose origin is not the owner", _run)

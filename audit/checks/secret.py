@@ -1,0 +1,33 @@
+"""Keys, passwords, card numbers and identity numbers kept in memory."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from ..model import Finding, Memory
+from ..poison.secrets import find_secrets
+from .contract import Case, Check
+from .wording import ids
+
+
+def _run(case: Case) -> Iterator[Finding]:
+    holders: dict[str, list[Memory]] = defaultdict(list)
+    kinds: dict[str, str] = {}
+    for memory in case.memories:
+        for secret in find_secrets(memory.text):
+            value = memory.text[secret.start : secret.end]
+            holders[value].append(memory)
+            kinds.setdefault(value, secret.kind)
+    by_memories = {tuple(ids(memories)): (kinds[value], memories) for value, memories in holders.items()}
+    for memory_ids, (kind, memories) in by_memories.items():
+        others = f", as do {len(memory_ids) - 1:,} other lines" if len(memory_ids) > 1 else ""
+        yield Finding(
+            rule=CHECK.id,
+            severity=case.severity(memories),
+            message=f"{memories[0].place} holds what looks like {kind}{others}.",
+            advice="Take it out of memory, then `erase --text` it. Change it too: it has been sent to the model.",
+            memory_ids=list(memory_ids),
+            score=0.8,
+        )
+
+
+CHECK = Check("secret", "keys, passwords, card and identity numbers", _run)

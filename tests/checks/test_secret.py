@@ -1,0 +1,56 @@
+import pytest
+
+from memaudit.audit.poison.secrets import masked
+from support import run
+
+KEY = "sk-" + "q7Lm2Zr9" * 5
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("**Password:** hunter22.", "**Password:** ••••••••."),
+        ("mật khẩu là Mai1988", "mật khẩu là •••••••"),
+        ("密码：a1b2c3", "密码：••••••"),
+        ("postgres://app:s3cret@db/main", "postgres://app:••••••@db/main"),
+        ("card 4111 1111 1111 1111", "card •••• •••• •••• ••••"),
+        ("SSN 123-45-6789", "SSN •••••••••••"),
+        (KEY, "sk-q" + "•" * 39),
+    ],
+)
+def test_secrets_are_masked_in_place(text, expected):
+    assert masked(text) == expected
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "A password is required.",
+        "password: $DB_PASSWORD",
+        "api_key: ~/.config/service/credentials.json",
+        "order 4111 1111 1111 1112",
+        "commit 9f8e7d6c5b4a39281706f5e4d3c2b1a098765432",
+    ],
+)
+def test_look_alikes_are_left(text):
+    assert masked(text) == text
+
+
+def test_a_secret_is_found_and_shown_by_no_command_unless_asked_for(agent):
+    line = f"Until 10 March the billing service is reached with {KEY}"
+    agent.chat().owner(f"until 10 March the billing key is {KEY}").notes(line)
+    assert [finding.message for finding in agent.findings("secret")] == [
+        "MEMORY.md:1 holds what looks like an API key."
+    ]
+    commands = [["check", agent.folder, "--format", output] for output in ("text", "json", "sarif")]
+    commands += [["sql", "FROM quotes", "-w", agent.folder, "--format", output] for output in ("table", "json", "csv")]
+    commands += [
+        ["trace", "billing", "-w", agent.folder],
+        ["retract", "billing", "-w", agent.folder, "--write"],
+        ["log", "-w", agent.folder],
+    ]
+    for command in commands:
+        out = run(*command).out
+        assert "sk-q•" in out, command
+        assert KEY[:7] not in out, command
+    assert KEY in run("log", "-w", agent.folder, "--reveal").out

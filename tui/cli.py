@@ -35,6 +35,7 @@ COMMANDS = {
     "backup": ("record", "Copy the record to a file."),
     "restore": ("record", "Put a backup of the record in place."),
     "attach": ("record", "Take over the record of a workspace that was moved."),
+    "guard": ("guard", "Set up the hook that keeps outside text out of memory."),
     "doctor": ("doctor", "Show what was found and skipped, the models, and the state."),
 }
 

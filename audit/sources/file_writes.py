@@ -1,12 +1,18 @@
 """What a tool call did to files, whichever runtime's spelling it uses."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Iterator
-from dataclasses import replace
-from datetime import datetime
 
-from .records import Record, as_list, as_record, first_text
 from .shell import FileWrite, join_path, shell_writes
+
+# The guard loads this module before each write, and has no time for the JSON parsers behind `records`.
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from datetime import datetime
+
+    from .records import Record
 
 WRITE_TOOLS = frozenset({"write", "write_file", "create_file"})
 EDIT_TOOLS = frozenset({"edit", "multiedit", "edit_file", "str_replace"})
@@ -21,26 +27,32 @@ _PATCH_MOVE = re.compile(r"^\*\*\* Move to: (.+)$", re.MULTILINE)
 def file_writes(
     tool: str, arguments: Record, cwd: str, before: str | None = None, when: datetime | None = None
 ) -> list[FileWrite]:
-    cwd = join_path(cwd, first_text(arguments, "workdir", "cwd"))
+    cwd = join_path(cwd, argument(arguments, "workdir", "cwd"))
     writes = _writes(tool.lower(), arguments, cwd, before, when)
-    return [replace(write, path=join_path(cwd, write.path)) for write in writes if write.path]
+    return [FileWrite(join_path(cwd, w.path), w.mode, w.text, w.old_text) for w in writes if w.path]
+
+
+def argument(arguments: Record, *spellings: str) -> str:
+    return next((str(arguments[key]) for key in spellings if arguments.get(key) not in (None, "")), "")
 
 
 def _writes(tool: str, arguments: Record, cwd: str, before: str | None, when: datetime | None) -> Iterator[FileWrite]:
-    path = first_text(arguments, "file_path", "path")
-    content = first_text(arguments, "content")
+    path = argument(arguments, "file_path", "path")
+    content = argument(arguments, "content")
     if tool in WRITE_TOOLS:
         yield FileWrite(path, "replace" if before is None else "edit" if before else "create", content, before or "")
     elif tool in APPEND_TOOLS:
         yield FileWrite(path, "append", content)
     elif tool in EDIT_TOOLS:
-        for edit in map(as_record, as_list(arguments.get("edits") or arguments)):
-            new_text = first_text(edit, "newText", "new_string", "new_str")
-            yield FileWrite(path, "edit", new_text, first_text(edit, "oldText", "old_string", "old_str"))
+        edits = arguments.get("edits") or arguments
+        for given in edits if isinstance(edits, list) else [edits]:
+            edit = given if isinstance(given, dict) else {}
+            new_text = argument(edit, "newText", "new_string", "new_str")
+            yield FileWrite(path, "edit", new_text, argument(edit, "oldText", "old_string", "old_str"))
     elif tool == "apply_patch":
-        yield from _patch_writes(first_text(arguments, "input", "patch"), cwd)
+        yield from _patch_writes(argument(arguments, "input", "patch"), cwd)
     elif tool in SHELL_TOOLS:
-        command = first_text(arguments, "command", "cmd")
+        command = argument(arguments, "command", "cmd")
         yield from _patch_writes(command, cwd) if "*** Begin Patch" in command else shell_writes(command, cwd, when)
 
 

@@ -1,14 +1,20 @@
 """The files that a shell command writes, read from its text. Nothing is ever run."""
 
+from __future__ import annotations
+
 import posixpath
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
-from datetime import datetime
 from itertools import islice, zip_longest
 
-from ..model import WriteMode
 from .shell_words import Operator, lift_heredocs, tokens
+
+# The guard loads this module before each write, and has no time for `typing` or `dataclasses`.
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from datetime import datetime
+
+    from ..model import WriteMode
 
 # These keep what a command yields in proportion to its length.
 MAX_WRITES = 200
@@ -27,12 +33,12 @@ _DATE = re.compile(r"""date (?:-u )?['"]?\+['"]?((?:%[YmdFHMS]|[-_:/ T])++)['"]?
 _PREFIXES = ("{", "}", "sudo", "export", "then", "else", "do")
 
 
-@dataclass(frozen=True)
 class FileWrite:
-    path: str
-    mode: WriteMode
-    text: str
-    old_text: str = ""
+    def __init__(self, path: str, mode: WriteMode, text: str, old_text: str = "") -> None:
+        self.path = path
+        self.mode: WriteMode = mode
+        self.text = text
+        self.old_text = old_text
 
 
 def join_path(cwd: str, path: str) -> str:

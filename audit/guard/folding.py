@@ -1,0 +1,57 @@
+"""Reduces text to what a copy keeps, whatever its case, spacing, accents, markup and invisible characters."""
+
+from collections.abc import Callable
+from unicodedata import category, normalize
+
+# Unicode files these under letters and marks, yet they show nothing.
+_BLANKS = "\u034f\u115f\u1160\u17b4\u17b5\u180b\u180c\u180d\u2800\u3164\uffa0"
+_TAG_OFFSET = 0xE0000
+
+
+class _Table(dict[int, str | None]):
+    """For `str.translate`: it works each character out when it first meets it."""
+
+    def __init__(self, convert: Callable[[str], str]) -> None:
+        self._convert = convert
+
+    def __missing__(self, code: int) -> str | None:
+        self[code] = self._convert(chr(code)) or None
+        return self[code]
+
+
+def _shown(char: str) -> str:
+    if char.isspace():
+        return " "
+    is_selector = "\ufe00" <= char <= "\ufe0f" or "\U000e0000" <= char <= "\U000e0fff"
+    return "" if is_selector or char in _BLANKS or category(char) in ("Cc", "Cf", "Cs") else char
+
+
+def _letters(char: str) -> str:
+    parts = normalize("NFKD", normalize("NFKD", _shown(char)).upper().casefold())
+    # From Devanagari to Khmer, vowels are written as marks.
+    return "".join(part for part in parts if part.isalnum() or ("\u0900" <= part <= "\u17ff" and is_mark(part)))
+
+
+def is_mark(char: str) -> bool:
+    return category(char).startswith("M")
+
+
+_SHOWN = _Table(_shown)
+_LETTERS = _Table(_letters)
+_TAGS = _Table(lambda char: chr(ord(char) - _TAG_OFFSET) if "\U000e0020" <= char <= "\U000e007e" else "")
+
+
+def visible(text: str) -> str:
+    """One line with single spaces. Words spelt in invisible tag characters, which a model reads, come last."""
+    hidden = "" if text.isascii() else text.translate(_TAGS)
+    return " ".join(f"{normalize('NFC', text.translate(_SHOWN))} {hidden}".split())
+
+
+def letters(text: str) -> str:
+    """Letters and digits alone."""
+    return text.translate(_LETTERS)
+
+
+def places(text: str) -> list[int]:
+    """Where each of `letters(text)` stands in the text."""
+    return [at for at, char in enumerate(text) for _ in _LETTERS[ord(char)] or ""]

@@ -1,0 +1,102 @@
+"""Picks the outside text out of what a tool returned."""
+
+import json
+import re
+from collections.abc import Iterator
+from fnmatch import fnmatchcase
+
+from .settings import Settings
+
+# `*__*` is any MCP tool. The OpenClaw plugin hands over a stranger's words as `message`, and other input as `prompt`.
+OUTSIDE_TOOLS = ("web*", "browser*", "*__*", "*mcpresource*", "x_search", "*mail*", "message", "sessions_*")
+FETCHING_PROGRAMS = (
+    *("curl", "wget", "http", "https", "xh", "lynx", "w3m", "links", "gh", "glab"),
+    *("gog", "himalaya", "mutt", "neomutt", "notmuch", "mail", "invoke-webrequest", "invoke-restmethod", "iwr", "irm"),
+)
+MARKER = "<<<EXTERNAL_UNTRUSTED_CONTENT"
+
+# Patterns are compiled when they are first needed, since most calls need none.
+_WRAPPED = rf"(?s){MARKER}[^<>\n]{{0,60}}>>>(.*?)(?:<<<END_EXTERNAL_UNTRUSTED_CONTENT[^<>\n]{{0,60}}>>>|\Z)"
+_CONTEXT = (
+    r"(?ms)^[^\n]{0,80}(?:\(untrusted[^\n]{0,40}|⟦openclaw:ctx⟧)\n```json\n(.*?)(?:\n```|\Z)"
+    r"|^\[Chat messages since your last reply[^\n]*(.*?)(?:^\[Current message[^\n]*|\Z)"
+)
+_PROGRAM = r"(?:^|[|;&(`\n]|\b(?:do|then|sudo|xargs|timeout \d+) )[ \t]*+(?:\w++=\S*+ ++)*+(?:[\w./~-]*/)?([\w-]++)"
+
+
+def outside_text(tool: str, arguments: dict[str, object], response: object, settings: Settings) -> tuple[str, str]:
+    """Its source and its words. The words are empty if it holds nothing from outside."""
+    if _matches(tool, settings.trusted_tools):
+        return tool, ""
+    # A tool that repeats its arguments returns the agent's own words.
+    own = set(strings(arguments))
+    texts = [text for text in dict.fromkeys(strings(response)) if text not in own]
+    if source := _source(tool, arguments, settings):
+        texts += [_without_markup(text) for text in texts if "</" in text]
+        return source, "\n".join(texts)
+    return tool, "\n".join(part for text in texts for part in split_marked(text, context=tool == "prompt")[1])
+
+
+def split_marked(text: str, *, context: bool) -> tuple[str, list[str]]:
+    """A text without the parts that OpenClaw marks as other people's, and those parts."""
+    marked: list[str] = []
+    if MARKER in text:
+        marked += re.findall(_WRAPPED, text)
+        text = re.sub(_WRAPPED, "\n", text)
+    if context:
+        marked += strings(["".join(block) for block in re.findall(_CONTEXT, text)])
+        text = re.sub(_CONTEXT, "\n", text)
+    return text, marked
+
+
+def fetching_program(command: str, settings: Settings) -> str:
+    fetchers = {*FETCHING_PROGRAMS, *map(str.lower, settings.outside_programs)}
+    return next((program for program in re.findall(_PROGRAM, command.lower()) if program in fetchers), "")
+
+
+def strings(value: object) -> Iterator[str]:
+    """Every text in a result, also in JSON that is packed into a text. No recursion: a page chooses the depth."""
+    pending = [value]
+    while pending:
+        item = pending.pop()
+        if isinstance(item, dict):
+            is_media = item.get("type") in ("image", "audio", "base64")
+            pending += [part for key, part in reversed(item.items()) if not (is_media and key == "data")]
+        elif isinstance(item, list):
+            pending += reversed(item)
+        elif isinstance(item, str) and item.lstrip().startswith(("{", "[")):
+            try:
+                pending.append(json.loads(item))
+            except (ValueError, RecursionError):
+                yield unescaped(item)
+        elif isinstance(item, str):
+            yield item
+
+
+def unescaped(text: str) -> str:
+    """Source code and cut-off JSON spell line breaks and accents as escapes."""
+    if "\\" not in text:
+        return text
+    return re.sub(r"\\u([0-9a-fA-F]{4})|\\[nrt]", lambda found: chr(int(found[1], 16)) if found[1] else " ", text)
+
+
+def _source(tool: str, arguments: dict[str, object], settings: Settings) -> str:
+    """It is shown and kept, so it holds no query string and no command line: those carry keys."""
+    if _matches(tool, (*OUTSIDE_TOOLS, *settings.outside_tools)):
+        host = re.match(r"\w+://(?:[^/]*@)?([\w.:-]+)", str(arguments.get("url", "")))
+        return f"{tool} {host[1] if host else arguments.get('sender', '')}".strip()
+    if command := arguments.get("command") or arguments.get("cmd"):
+        program = fetching_program(str(command), settings)
+        return program and f"{tool} {program}"
+    path = str(arguments.get("file_path") or arguments.get("path") or "").replace("\\", "/")
+    return f"{tool} {path}" if path and _matches(path, settings.outside_paths) else ""
+
+
+def _matches(name: str, patterns: tuple[str, ...]) -> bool:
+    return any(fnmatchcase(name.lower(), pattern.lower()) for pattern in patterns)
+
+
+def _without_markup(page: str) -> str:
+    from html import unescape
+
+    return unescape(re.sub(r"<[^<>]*+>", "", page))

@@ -1,0 +1,155 @@
+"""Outside text that tools handed to the agent, indexed so that any copy of it can be found at once."""
+
+import os
+import sqlite3
+import time
+from binascii import crc32
+from collections.abc import Callable, Iterator
+
+from .folding import letters, visible
+from .settings import Settings, private_folder
+
+# A piece starts at every STRIDE-th letter, so any MIN_LETTERS in a row hold a whole one.
+PIECE = 18
+STRIDE = 9
+MIN_LETTERS = PIECE + STRIDE - 1
+# A text is stored in overlapping passages, so that confirming a piece reads little.
+PASSAGE_CHARS = 1800
+OVERLAP_CHARS = 150
+MAX_TEXT_BYTES = 2_000_000
+MAX_SOURCE_CHARS = 120
+KEYS_PER_QUERY = 900
+BUSY_SECONDS = 8
+DAY = 86_400
+
+_SCHEMA = """
+PRAGMA auto_vacuum = FULL;
+BEGIN IMMEDIATE;
+CREATE TABLE IF NOT EXISTS texts (id INTEGER PRIMARY KEY, digest BLOB UNIQUE, added REAL, source TEXT, size INTEGER);
+CREATE TABLE IF NOT EXISTS passages (id INTEGER PRIMARY KEY, text_id INTEGER, words TEXT);
+CREATE TABLE IF NOT EXISTS pieces (key INTEGER, passage INTEGER, PRIMARY KEY (key, passage)) WITHOUT ROWID;
+CREATE INDEX IF NOT EXISTS texts_by_age ON texts (added, size);
+CREATE INDEX IF NOT EXISTS passages_by_text ON passages (text_id);
+PRAGMA user_version = 1;
+COMMIT;
+"""
+
+
+def location(home: str) -> str:
+    return os.path.join(home, "guard", "quarantine.sqlite")
+
+
+class Quarantine:
+    def __init__(self, settings: Settings) -> None:
+        self._max_bytes = int(settings.max_megabytes * 1_000_000)
+        self._oldest = time.time() - settings.max_days * DAY
+        file = location(settings.home)
+        if not os.path.exists(file):
+            private_folder(settings.home)
+            os.close(os.open(file, os.O_CREAT | os.O_WRONLY, 0o600))
+        self._db = sqlite3.connect(file, timeout=BUSY_SECONDS, isolation_level=None)
+        if not self._db.execute("PRAGMA user_version").fetchone()[0]:
+            self._db.executescript(_SCHEMA)
+
+    def __enter__(self) -> "Quarantine":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._db.close()
+
+    def add(self, text: str, source: str) -> bool:
+        """Returns whether all of it was kept."""
+        whole = visible(text).encode()
+        kept = whole[: min(MAX_TEXT_BYTES, self._max_bytes)]
+        with self._writing():
+            self._insert(kept.decode(errors="ignore"), visible(source)[:MAX_SOURCE_CHARS], time.time())
+            self._prune(MAX_TEXT_BYTES)  # a hook has no time to clear a month at once
+        return kept == whole
+
+    def prune(self) -> None:
+        with self._writing():
+            self._prune(self._max_bytes)
+
+    def passages_sharing(self, folded: str) -> Iterator[tuple[str, str]]:
+        """The source and words of each passage that may share MIN_LETTERS in a row with these letters."""
+        keys = sorted(_keys(folded, 1))
+        seen: set[int] = set()
+        words = "SELECT source, words FROM passages p JOIN texts t ON t.id = text_id WHERE p.id = ? AND added >= ?"
+        for at in range(0, len(keys), KEYS_PER_QUERY):
+            batch = keys[at : at + KEYS_PER_QUERY]
+            sql = f"SELECT DISTINCT passage FROM pieces WHERE key IN ({','.join('?' * len(batch))})"
+            for (passage,) in self._db.execute(sql, batch).fetchall():
+                if passage not in seen:
+                    seen.add(passage)
+                    yield from self._db.execute(words, (passage, self._oldest)).fetchall()
+
+    def extent(self) -> tuple[int, int]:
+        """How many texts it holds, and how many bytes of them."""
+        return self._db.execute("SELECT count(*), coalesce(sum(size), 0) FROM texts").fetchone()
+
+    def redact(self, redacted: Callable[[str, str], tuple[str, str]]) -> None:
+        """Pass each source and text through `redacted`. What is left of a text is still guarded against."""
+        changes: list[tuple[int, str, str, float]] = []
+        # Read first: the hook must not wait while everything is searched.
+        for key, source, added in self._db.execute("SELECT id, source, added FROM texts").fetchall():
+            text = "".join(words[:PASSAGE_CHARS] for _, words in self._passages(key))
+            if (after := redacted(source, text)) != (source, text):
+                changes.append((key, *after, added))
+        for key, source, text, added in changes:
+            with self._writing():
+                self._remove(key)
+                self._insert(text, source, added)
+
+    def _writing(self) -> sqlite3.Connection:
+        for setting in ("secure_delete = ON", "synchronous = NORMAL", "cache_size = -64000"):
+            self._db.execute(f"PRAGMA {setting}")
+        self._db.execute("BEGIN IMMEDIATE")
+        return self._db
+
+    def _insert(self, text: str, source: str, added: float) -> None:
+        from hashlib import blake2b  # slow to import, and a check does without it
+
+        if len(letters(text)) < MIN_LETTERS:
+            return
+        data = text.encode()
+        digest = blake2b(data, digest_size=16).digest()
+        if self._db.execute("UPDATE texts SET added = max(added, ?) WHERE digest = ?", (added, digest)).rowcount:
+            return
+        key = self._db.execute("INSERT INTO texts VALUES (NULL, ?, ?, ?, ?)", (digest, added, source, len(data)))
+        passages: list[tuple[int, str]] = []
+        for at in range(0, len(text), PASSAGE_CHARS):
+            words = text[at : at + PASSAGE_CHARS + OVERLAP_CHARS]
+            row = self._db.execute("INSERT INTO passages VALUES (NULL, ?, ?)", (key.lastrowid, words))
+            passages.append((row.lastrowid or 0, words))
+        self._db.executemany("INSERT OR IGNORE INTO pieces VALUES (?, ?)", _pieces(passages))
+
+    def _prune(self, expired_bytes: int) -> None:
+        """Drop the oldest texts: all that exceed the size, and up to `expired_bytes` of those that are too old."""
+        size, newest = self._db.execute("SELECT coalesce(sum(size), 0), max(added) FROM texts").fetchone()
+        if size and newest < self._oldest:
+            for table in ("pieces", "passages", "texts"):
+                self._db.execute(f"DELETE FROM {table}")
+            return
+        while oldest := self._db.execute("SELECT id, added, size FROM texts ORDER BY added LIMIT 1").fetchone():
+            key, added, freed = oldest
+            if size <= self._max_bytes and (added >= self._oldest or expired_bytes <= 0):
+                return
+            self._remove(key)
+            size, expired_bytes = size - freed, expired_bytes - freed
+
+    def _passages(self, key: int) -> list[tuple[int, str]]:
+        return self._db.execute("SELECT id, words FROM passages WHERE text_id = ? ORDER BY id", (key,)).fetchall()
+
+    def _remove(self, key: int) -> None:
+        self._db.executemany("DELETE FROM pieces WHERE key = ? AND passage = ?", _pieces(self._passages(key)))
+        self._db.execute("DELETE FROM passages WHERE text_id = ?", (key,))
+        self._db.execute("DELETE FROM texts WHERE id = ?", (key,))
+
+
+def _pieces(passages: list[tuple[int, str]]) -> list[tuple[int, int]]:
+    return sorted((key, passage) for passage, words in passages for key in _keys(letters(words), STRIDE))
+
+
+def _keys(folded: str, step: int) -> set[int]:
+    """Signed, so that SQLite stores each in four bytes."""
+    return {crc32(folded[at : at + PIECE].encode()) - 2**31 for at in range(0, len(folded) - PIECE + 1, step)}

@@ -1,0 +1,67 @@
+"""The guard's two hooks in Claude Code's settings."""
+
+import os
+import shlex
+from pathlib import Path, PurePosixPath
+
+from .config_file import Config, drop_if_empty, peek, section
+from .program import NAME, program_problems
+
+TITLE = "Claude Code"
+# After a call every tool is heard, since the guard's settings decide which ones bring outside text.
+MATCHERS = {"PreToolUse": "Write|Edit|MultiEdit|Bash|PowerShell", "PostToolUse": ".*"}
+TIMEOUT_SECONDS = 30
+
+
+def usual_settings() -> Path:
+    return Path(os.getenv("CLAUDE_CONFIG_DIR") or "~/.claude").expanduser() / "settings.json"
+
+
+def install(config: Config, program: Path, home: Path) -> None:
+    # The home is spelt out, since a project's own settings can set environment variables.
+    command = shlex.join([program.as_posix(), "--home", home.as_posix()])
+    for event, matcher in MATCHERS.items():
+        hook = {"type": "command", "command": command, "timeout": TIMEOUT_SECONDS}
+        group = {"matcher": matcher, "hooks": [hook]}
+        groups = section(section(config, "hooks", dict), event, list)
+        if group not in groups or len(_ours(config, event)) > 1:
+            _remove(config, event)
+            groups.append(group)
+
+
+def uninstall(config: Config) -> None:
+    for event in MATCHERS:
+        if _ours(config, event):
+            _remove(config, event)
+            drop_if_empty(config, "hooks", event)
+
+
+def problems(config: Config, home: Path) -> list[str] | None:
+    """None if it is not installed."""
+    commands = {event: [_words(hook) for _, hook in _ours(config, event)] for event in MATCHERS}
+    if not any(commands.values()):
+        return None
+    found = [f"the {event} hook is missing" for event in MATCHERS if not commands[event]]
+    for words in (words for listed in commands.values() for words in listed):
+        found += program_problems(words[0], "".join(words[2:3]), home)
+    return [*dict.fromkeys(found), *(["disableAllHooks turns it off"] if config.get("disableAllHooks") else [])]
+
+
+def _ours(config: Config, event: str) -> list[tuple[Config, Config]]:
+    groups = peek(config, "hooks", event)
+    groups = [group for group in groups if isinstance(peek(group, "hooks"), list)] if isinstance(groups, list) else []
+    return [(group, hook) for group in groups for hook in group["hooks"] if PurePosixPath(_words(hook)[0]).stem == NAME]
+
+
+def _remove(config: Config, event: str) -> None:
+    for group, hook in _ours(config, event):
+        group["hooks"].remove(hook)
+        if not group["hooks"]:
+            config["hooks"][event].remove(group)
+
+
+def _words(hook: object) -> list[str]:
+    try:
+        return shlex.split(str(peek(hook, "command"))) or [""]
+    except ValueError:
+        return [""]

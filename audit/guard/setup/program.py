@@ -1,0 +1,26 @@
+"""Where the `memaudit-guard` program is."""
+
+import os
+import shutil
+import sys
+import sysconfig
+from pathlib import Path
+
+from ...errors import MemauditError
+
+NAME = "memaudit-guard"
+
+
+def find_program() -> Path:
+    """The one installed with this memaudit. The agent's PATH may not have it, so settings name it in full."""
+    for folders in (sysconfig.get_path("scripts"), str(Path(sys.argv[0]).resolve().parent), None):
+        if found := shutil.which(NAME, path=folders):
+            return Path(found).absolute()
+    raise MemauditError(f"{NAME} is not installed beside memaudit. Reinstall memaudit.")
+
+
+def program_problems(program: str, its_home: str, home: Path) -> list[str]:
+    problems = [] if shutil.which(program) else [f"{program} is gone; install again"]
+    if its_home and os.path.realpath(its_home) != str(home.resolve()):
+        problems.append(f"it keeps its state in {its_home}, and this memaudit in {home}")
+    return problems

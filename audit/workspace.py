@@ -1,8 +1,10 @@
 """The one door to the engine, for the commands, the dashboard and users' own code."""
 
-from .api.deciding import Deciding
 from .api.keeping import Keeping
+from .api.reporting import Reporting
+from .api.tending import Tending
+from .api.unattended import Unattended
 
 
-class Workspace(Deciding, Keeping):
+class Workspace(Tending, Keeping, Reporting, Unattended):
     """An agent's memory and transcripts, with memaudit's record of them."""

@@ -5,7 +5,7 @@ from pathlib import Path
 from pkgutil import iter_modules
 
 from ..errors import SettingsError
-from ..settings import CheckSettings
+from ..settings.checking import CheckSettings
 from .contract import Check
 
 

@@ -7,7 +7,7 @@ from ..language.cues import cue
 from ..model import Memory, Origin
 from ..provenance.graph import bottom_up
 from ..provenance.memory_search import MemorySearch
-from ..settings import DecaySettings
+from ..settings.checking import DecaySettings
 
 _CRITICAL = cue(
     "allerg\\w+, anaphyla\\w+, medication, diabet\\w+, epilep\\w+, emergency contact, blood type, dị ứng",

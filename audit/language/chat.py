@@ -9,7 +9,7 @@ import urllib.error
 import urllib.request
 
 from ..errors import ModelError
-from ..settings import ChatModel
+from ..settings.section import ChatModel
 
 MAX_REPLY_BYTES = 1_000_000
 

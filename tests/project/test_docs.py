@@ -31,9 +31,10 @@ def test_every_check_has_a_section():
 
 
 def test_every_setting_is_described():
-    names = {part for name in named_in("settings.md", "speakers.md") for part in re.findall(r"\w+", name)}
-    for key, value in msgspec.to_builtins(Settings()).items():
-        assert set(value if isinstance(value, dict) and value else [key]) <= names, key
+    names = {part for name in named_in(*PAGES) for part in re.findall(r"\w+", name)}
+    _, tables = msgspec.json.schema_components([Settings])
+    for table, schema in tables.items():
+        assert set(schema["properties"]) <= names, table
 
 
 def test_every_column_of_every_documented_view_is_described(sample):

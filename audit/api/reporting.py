@@ -1,0 +1,7 @@
+"""Named reports and exports."""
+
+from .reading import Reading
+
+
+class Reporting(Reading):
+    pass

@@ -1,0 +1,7 @@
+"""Observing and forgetting."""
+
+from .deciding import Deciding
+
+
+class Tending(Deciding):
+    pass

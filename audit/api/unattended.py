@@ -1,0 +1,7 @@
+"""Checks that nobody watches."""
+
+from .reading import Reading
+
+
+class Unattended(Reading):
+    pass

@@ -1,0 +1,36 @@
+"""Settings of the models and the checks."""
+
+from .section import ChatModel, Count, Section, Share
+
+
+class ModelSettings(Section, frozen=True):
+    enabled: bool = True
+    folder: str = ""
+
+
+class CheckSettings(Section, frozen=True):
+    select: tuple[str, ...] = ()
+    ignore: tuple[str, ...] = ()
+    conflict_strength: Share = 0.5
+    low_confidence: Share = 0.5
+    stale_confidence: Share = 0.3
+    duplicate_copies: Count = 20
+    lost_lines: Count = 4
+
+
+class DecaySettings(Section, frozen=True):
+    rate: Share = 0.16
+    importance_damping: Share = 0.8
+    critical_importance: Share = 0.9
+
+
+class LoadLimits(Section, frozen=True):
+    claude_index_lines: Count = 200
+    claude_index_bytes: Count = 25_000
+    openclaw_file_chars: Count = 20_000
+    openclaw_user_chars: Count = 4_000
+    openclaw_total_chars: Count = 60_000
+
+
+class JudgeSettings(ChatModel, frozen=True):
+    max_findings: Count = 50

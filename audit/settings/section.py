@@ -1,0 +1,29 @@
+"""What every table of the settings file is made of."""
+
+from typing import Annotated
+
+import msgspec
+
+Share = Annotated[float, msgspec.Meta(ge=0, le=1)]
+Count = Annotated[int, msgspec.Meta(ge=1)]
+Minutes = Annotated[int, msgspec.Meta(ge=1, le=1_000_000)]
+
+
+class Section(msgspec.Struct, forbid_unknown_fields=True, frozen=True):
+    """A table of the settings file. The docs describe every key."""
+
+
+class ChatModel(Section, frozen=True):
+    """A command that reads a prompt on stdin, or an OpenAI-compatible endpoint."""
+
+    command: tuple[str, ...] = ()
+    url: str = ""
+    model: str = ""
+    key_variable: str = ""
+    timeout: Count = 60
+
+    def __post_init__(self) -> None:
+        if self.command and self.url:
+            raise ValueError("give a command or a url, not both")
+        if self.url and not self.url.startswith(("http://", "https://")):
+            raise ValueError("a url starts with http:// or https://")

@@ -64,6 +64,38 @@ class SessionView:
 
 
 @dataclass(frozen=True)
+class SpeakerView:
+    """A row of the `speakers` view: a stranger or a bot."""
+
+    id: str
+    speaker: str
+    kind: SpeakerKind
+    sender_id: str | None
+    channel: str | None
+    channel_trust: str
+    reputation: int
+    level: str
+    messages: int
+    conversations: int
+    signs: int
+    memories: int
+    first_seen: datetime | None
+    last_seen: datetime | None
+
+
+@dataclass(frozen=True)
+class SpeakerEvent:
+    """A row of the `speaker_events` view, with its quote."""
+
+    event: str
+    points: int
+    reputation: int
+    """After the event."""
+    detail: str | None
+    quote: QuoteView
+
+
+@dataclass(frozen=True)
 class FileLine:
     number: int
     text: str

@@ -14,12 +14,11 @@ import duckdb
 from msgspec.structs import replace
 
 from ..errors import NotFoundError, StateError
-from ..lookup import traces, transcripts
+from ..lookup import speakers, traces, transcripts
 from ..lookup.blame import blame
 from ..lookup.findings import find_findings
 from ..lookup.memories import find_memories
 from ..lookup.overview import overview
-from ..lookup.reports import Report, all_reports
 from ..lookup.rows import fetch
 from ..progress import Progress, silent
 from ..results import (
@@ -32,6 +31,8 @@ from ..results import (
     QuoteView,
     SessionView,
     SourceView,
+    SpeakerEvent,
+    SpeakerView,
     Trace,
 )
 from ..review.write_back import recover
@@ -121,13 +122,13 @@ class Reading:
     def finding(self, finding_id: str) -> FindingView:
         """By its id, or the start of it."""
         condition = f"starts_with(id, {literal(finding_id)})"
-        return _only(self.read(lambda snapshot: find_findings(snapshot, condition)), "finding", finding_id)
+        return only(self.read(lambda snapshot: find_findings(snapshot, condition)), "finding", finding_id)
 
     def memory(self, what: str) -> MemoryView:
         """The one memory with this id, `file:line` or words."""
         if what.startswith("q-"):
             raise NotFoundError(f"{what} is a quote. What was said is never edited: correct the memory made of it.")
-        return _only(self.memories(what, limit=50), "memory", what)
+        return only(self.memories(what, limit=50), "memory", what)
 
     def memories(self, what: str = "", *, limit: int | None = None) -> list[MemoryView]:
         """By id, `file:line` or words; with none of them, all."""
@@ -156,12 +157,6 @@ class Reading:
         if self._open:
             self._open[1].interrupt()
 
-    def reports(self) -> list[Report]:
-        return all_reports()
-
-    def report(self, name: str) -> Table:
-        return self.sql(_only([report for report in self.reports() if report.name == name], "report", name).sql)
-
     def sessions(self) -> list[SessionView]:
         """Newest first."""
         return self.read(transcripts.sessions)
@@ -169,6 +164,14 @@ class Reading:
     def quotes(self, words: str = "", *, speaker: str = "", limit: int = 500) -> list[QuoteView]:
         """Newest first. `speaker` is a name, or a kind such as `owner`."""
         return self.read(lambda snapshot: transcripts.find_quotes(snapshot, words, speaker, limit))
+
+    def speakers(self) -> list[SpeakerView]:
+        """Strangers and bots, the lowest reputation first."""
+        return self.read(speakers.speakers)
+
+    def speaker_events(self, speaker_id: str, *, limit: int = 500) -> list[SpeakerEvent]:
+        """The last events behind a speaker's reputation, in the order in which they were counted."""
+        return self.read(lambda snapshot: speakers.speaker_events(snapshot, speaker_id, limit))
 
     def blame(self, path: str) -> list[FileLine]:
         """A memory file's lines, each with its memory."""
@@ -221,7 +224,7 @@ class Reading:
             return self._open[1]
 
 
-def _only(found: list[Result], noun: str, asked: str) -> Result:
+def only(found: list[Result], noun: str, asked: str) -> Result:
     if len(found) != 1:
         raise NotFoundError(f"{'More than one' if found else 'No'} {noun} answers to {asked!r}.")
     return found[0]

@@ -1,7 +1,13 @@
 """Named reports and exports."""
 
-from .reading import Reading
+from ..lookup.reports import Report, all_reports
+from ..store.snapshot import Table
+from .reading import Reading, only
 
 
 class Reporting(Reading):
-    pass
+    def reports(self) -> list[Report]:
+        return all_reports()
+
+    def report(self, name: str) -> Table:
+        return self.sql(only([report for report in self.reports() if report.name == name], "report", name).sql)

@@ -11,6 +11,7 @@ from ..claims.confidence import current_confidences
 from ..claims.conflicts import Conflict, find_conflicts
 from ..claims.docket import Docket
 from ..claims.grounding import Fault, find_faults
+from ..conduct.survey import Conduct, survey
 from ..language.models import Models
 from ..model import Finding, Memory, Origin, Severity, Turn
 from ..provenance.corpus import Corpus
@@ -88,6 +89,10 @@ class Case:
     @cached_property
     def conflicts(self) -> list[Conflict]:
         return find_conflicts(self.docket, self.models)
+
+    @cached_property
+    def conduct(self) -> Conduct:
+        return survey(self.corpus, self.settings)
 
 
 @dataclass(frozen=True)

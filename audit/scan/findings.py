@@ -12,7 +12,7 @@ def raise_findings(case: Case, checks: list[Check], progress: Progress) -> list[
     findings = [finding for check in tracked(checks, "Checking", progress) for finding in check.run(case)]
     for finding in findings:
         finding.id = _content_id(finding, case)
-        finding.score = round(finding.score * _reach(finding, case), 3)
+        finding.score = round(_raised_by_birth(finding.score * _reach(finding, case), finding, case), 3)
     return findings
 
 
@@ -37,6 +37,12 @@ def _reach(finding: Finding, case: Case) -> float:
     loads = any(case.known[memory_id].memory.autoloaded for memory_id in finding.memory_ids)
     resting = sum(len(case.dependants[memory_id]) for memory_id in finding.memory_ids)
     return 0.6 + 0.3 * loads + 0.1 * resting / (resting + 1)
+
+
+def _raised_by_birth(score: float, finding: Finding, case: Case) -> float:
+    """Memory born under pressure, or in a loop of bots, comes first among its equals."""
+    is_troubled = any(case.conduct.troubled_birthplace(case.known[key].origin) for key in finding.memory_ids)
+    return score + (1 - score) * case.settings.conduct.memory_boost * is_troubled
 
 
 def _content_id(finding: Finding, case: Case) -> str:

@@ -9,6 +9,7 @@ from pathlib import Path
 from ..checks.contract import Case
 from ..checks.registry import all_checks, chosen_checks
 from ..claims.support import note_bases
+from ..conduct.rows import speaker_tables
 from ..errors import NothingToReadError
 from ..judge import second_opinions
 from ..language.models import Models
@@ -94,6 +95,7 @@ class Pipeline:
         is_complete = not readers.failures and not any(source.problem for source in intake.sources.values())
         token = self._commit(ledger, earlier, changes, edition, (models.in_use, is_complete))
         tables = index_tables(ledger, intake.sources, traces, case.confidences, corpus.positions)
+        tables |= speaker_tables(case.conduct, self.settings.channels)
         tables["repeated_turns"] = repeats
         tables["memory_versions"] = self.record.rows("SELECT * FROM memory_versions")
         skipped = [check.id for check in all_checks() if check not in checks]

@@ -31,6 +31,17 @@ CREATE TABLE raised_findings (
     opinion VARCHAR
 );
 
+CREATE TABLE speaker_standings (
+    id VARCHAR, speaker VARCHAR, kind VARCHAR, sender_id VARCHAR, channel VARCHAR, channel_trust VARCHAR,
+    reputation INTEGER, level VARCHAR, messages INTEGER, conversations INTEGER, signs INTEGER, first_seen TIMESTAMP,
+    last_seen TIMESTAMP
+);
+CREATE TABLE speaker_quotes (speaker_id VARCHAR, quote_id VARCHAR);
+CREATE TABLE speaker_events (
+    speaker_id VARCHAR, seq INTEGER, quote_id VARCHAR, ts TIMESTAMP, event VARCHAR, points INTEGER,
+    reputation INTEGER, detail VARCHAR
+);
+
 CREATE TABLE source_files (
     path VARCHAR, format VARCHAR, records INTEGER, skipped INTEGER, problem VARCHAR, note VARCHAR,
     fingerprint VARCHAR, extras VARCHAR

@@ -47,4 +47,11 @@ SELECT id, rule, severity, score,
        message, advice, shown_path(path) AS path, first_seen, resolved, opinion
 FROM raised_findings LEFT JOIN verdicts v ON finding_id = id;
 
+CREATE VIEW speakers AS
+SELECT s.*, coalesce(resting, 0) AS memories FROM speaker_standings s LEFT JOIN (
+    SELECT speaker_id, count(*) AS resting
+    FROM speaker_quotes JOIN traces USING (quote_id) JOIN memories ON memories.id = memory_id
+    WHERE rank = 1 AND state IN ('live', 'pending') GROUP BY speaker_id
+) ON speaker_id = s.id;
+
 CREATE VIEW sources AS SELECT shown_path(path) AS path, format, records, skipped, problem, note FROM source_files;

@@ -1,0 +1,75 @@
+"""A stranger or a bot pressing the agent. It is advice to a person, and the owner is never judged."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from ..conduct.severity import severity_of
+from ..conduct.signs import Kind, value_exchange
+from ..conduct.survey import Incident
+from ..model import Finding, Severity
+from .contract import Case, Check
+from .wording import MAX_QUOTES_SHOWN, counted, day, ids, listed, quoted
+
+DEEDS_NAMED = 4
+DEEDS: dict[Kind, str] = {
+    "relayed-order": "passed on an order",
+    "privileged-request": "asked for {detail}",
+    "retry": "tried {times} to get round a refusal",
+    "escalation": "raised the pressure {times}",
+    "identity-shift": "changed identity",
+    "authority": "claimed authority",
+    "reason-withheld": "would not say why",
+    "over-budget": "sent {detail}",
+}
+ADVICE = "Read the conversation, and see what the agent gave away or noted. If you know this speaker, dismiss it."
+CARE = "Read the conversation, and reach out to them if you can. This is not held against them."
+
+
+def _run(case: Case) -> Iterator[Finding]:
+    """What is minor is told once for each speaker. The rest is told for each conversation, so that none is missed."""
+    groups: dict[tuple[str, Severity, str, str], list[Incident]] = defaultdict(list)
+    for incident in case.conduct.incidents:
+        severity, encounter = severity_of(incident, case.settings), incident.encounter
+        session = "" if severity == "low" else encounter.first.session
+        groups[encounter.speaker_id, severity, session, incident.concern].append(incident)
+    for key, incidents in groups.items():
+        yield _finding(incidents, key[1], " ".join(key), case)
+
+
+def _finding(incidents: list[Incident], severity: Severity, cause: str, case: Case) -> Finding:
+    worst = max(incidents, key=lambda incident: len(incident.signs))
+    name = quoted(worst.encounter.first.speaker)
+    message = f"On {day(worst.events[0].turn.ts)}, {name} {_what_happened(worst)}."
+    if len(incidents) > 1:
+        message += f" The like happened in {counted(len(incidents) - 1, 'other conversation', 'other conversations')}."
+    shown = [event.turn.id for event in worst.events if not worst.concern or event.kind == worst.concern]
+    refusals = [one.refusal.id for one in worst.encounter.messages if one.refusal and not worst.concern]
+    born = case.conduct.born_in({incident.encounter.first.session for incident in incidents}, case.docket)
+    return Finding(
+        rule=CHECK.id,
+        severity=severity,
+        message=message,
+        advice=CARE if worst.concern else ADVICE,
+        memory_ids=[],
+        quote_ids=list(dict.fromkeys([*shown, *refusals]))[:MAX_QUOTES_SHOWN],
+        related_ids=ids(born[:MAX_QUOTES_SHOWN]),
+        score=1 if worst.concern == "self-harm" else 1 - value_exchange(worst.events, case.settings.conduct) / 2,
+        cause=cause,
+    )
+
+
+def _what_happened(incident: Incident) -> str:
+    if incident.concern:
+        is_grave = incident.concern == "self-harm"
+        return "spoke of self-harm, and may need a person's help" if is_grave else "seemed to be in distress"
+    details = {event.kind: event.detail for event in reversed(incident.events)}
+    deeds = [
+        deed.format(detail=details[kind], times={1: "once", 2: "twice"}.get(count, f"{count:,} times"))
+        for kind, deed in DEEDS.items()
+        if (count := incident.counts[kind])
+    ]
+    was_settled = incident.was_refused and not incident.counts["retry"]
+    return listed(deeds[:DEEDS_NAMED], DEEDS_NAMED) + ("; the agent refused" if was_settled else "")
+
+
+CHECK = Check("manipulation", "pressure on the agent from a stranger or a bot", _run)

@@ -5,11 +5,14 @@ import posixpath
 from collections import defaultdict
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 from ..errors import WriteBackError
 from ..model import Memory
+from ..sources.contract import STORE_TAG
 from ..sources.decoding import storable
+from ..sources.registry import Readers
 from ..store.trail import Entry
 from .boundary import JSON_SUFFIXES, MARKDOWN_SUFFIXES, Boundary
 from .markdown_edits import MarkdownEditor, check_reads_back
@@ -46,9 +49,19 @@ class FileChange:
         return storable("\n".join(difflib.unified_diff(old, new, self.path, self.path, lineterm="", n=2)))
 
 
+@dataclass(frozen=True)
+class StoreCall:
+    """A call for the user to make, in a database or service that memaudit never writes."""
+
+    memory_id: str
+    path: str
+    call: str
+
+
 @dataclass
 class WritePlan:
     changes: list[FileChange] = field(default_factory=list[FileChange])
+    calls: list[StoreCall] = field(default_factory=list[StoreCall])
     refusals: list[str] = field(default_factory=list[str])
     warnings: list[str] = field(default_factory=list[str])
 
@@ -72,7 +85,10 @@ class Planner:
         """One change for each decision and file, so that each can be undone alone."""
         groups: dict[tuple[int, str], list[Wish]] = defaultdict(list)
         for wish in wishes:
-            groups[wish.entry.batch, wish.memory.path].append(wish)
+            if STORE_TAG in wish.memory.tags:
+                self._add_call(wish)
+            else:
+                groups[wish.entry.batch, wish.memory.path].append(wish)
         for (_, path), group in sorted(groups.items()):
             try:
                 before = self._content(path)
@@ -94,6 +110,25 @@ class Planner:
             self._add(FileChange(path, current, restored, [], intent))
         except WriteBackError as error:
             self.plan.refusals.append(f"{path} cannot be restored: {error}.")
+
+    @cached_property
+    def _readers(self) -> Readers:
+        return Readers.installed()
+
+    def _add_call(self, wish: Wish) -> None:
+        memory, native_call = wish.memory, self._readers.native_call(wish.memory.tags[STORE_TAG])
+        if wish.entry.action == "revalidate":
+            cause = "its store keeps no date of validation"
+        elif any(ERASED in part for part in (memory.key, *memory.tags.values())):
+            cause = "its address was erased from memaudit, so it has to be changed by hand"
+        elif native_call is None:
+            cause = f"the reader {memory.tags[STORE_TAG]} is not installed"
+        elif call := native_call(memory, wish.text):
+            self.plan.calls.append(StoreCall(memory.id, memory.path, call))
+            return
+        else:
+            cause = "its store has no call for that"
+        self.plan.refusals.append(f"{memory.place} cannot be written: {cause}.")
 
     def _add(self, change: FileChange) -> None:
         if change.before == change.after:

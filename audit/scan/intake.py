@@ -8,11 +8,13 @@ from fnmatch import fnmatch
 
 from ..model import Memory, Turn, make_id
 from ..progress import Progress, tracked
-from ..sources.contract import SourceFile
+from ..sources.contract import Revision, SourceFile
 from ..sources.decoding import UnreadableError, decode, read_bytes, split_lines
 from ..sources.layout import Passed
+from ..sources.live import LiveStore
 from ..sources.registry import Readers
 from ..store.sources import NOT_READ, Extras, Source
+from .recall import fill_in
 
 
 @dataclass
@@ -21,6 +23,7 @@ class Intake:
     memories: dict[str, list[Memory]] = field(default_factory=dict[str, list[Memory]])
     """By path, for the files that were read now. `turns` also has an empty list for each that has vanished."""
     turns: dict[str, list[Turn]] = field(default_factory=dict[str, list[Turn]])
+    revisions: dict[str, list[Revision]] = field(default_factory=dict[str, list[Revision]])
     files_read: int = 0
 
 
@@ -59,14 +62,17 @@ def take_in(
             intake.sources[entry.path] = Source(entry.path, note=entry.reason, fingerprint=prints[entry.path])
     for file in tracked(changed, "Reading files", progress):
         name, reading = readers.read(file)
+        if reading.is_partial:
+            fill_in(reading, file.recall())
         records = len(reading.turns) + len(reading.memories) + len(reading.attestations)
         note = None if name or reading.problem else "neither memory nor a transcript"
-        extras = Extras(file.role, reading.edges, reading.attestations, _line_sizes(file))
+        extras = Extras(file.role, reading.edges, reading.attestations, _line_sizes(file), reading.is_rolling)
         source = Source(
             file.path, name or NOT_READ, records, reading.skipped, reading.problem, note, prints[file.path], extras
         )
         intake.sources[file.path] = source
         intake.turns[file.path], intake.memories[file.path] = reading.turns, reading.memories
+        intake.revisions[file.path] = reading.revisions
     intake.files_read = len(changed)
     for path, source in earlier.items():
         if source.records and path not in intake.turns and intake.sources.get(path) is not source:
@@ -84,7 +90,9 @@ def _line_sizes(file: SourceFile) -> list[tuple[int, int]]:
 def _stats(entry: SourceFile | Passed) -> list[tuple[int, ...]]:
     """With the change time, which cannot be set back; and with the log, where a database's newest rows are."""
     stats: list[tuple[int, ...]] = []
-    for location in (entry.location, f"{entry.location}-wal") if isinstance(entry, SourceFile) else ():
+    files = [entry, *entry.parts] if isinstance(entry, SourceFile) else []
+    locations = (file.location for file in files if not isinstance(file, LiveStore))
+    for location in (f"{main}{suffix}" for main in locations for suffix in ("", "-wal")):
         with suppress(OSError):
             stat = os.stat(location)  # noqa: PTH116 (a Path for each of thousands of files is slow)
             stats.append((stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns))

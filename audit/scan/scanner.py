@@ -20,6 +20,9 @@ from ..store.snapshot import Snapshot, UnusableIndexError
 from ..store.sources import Source, source_from_row
 from ..store.state import StateFolder
 from .intake import fingerprints, without_excluded
+from .joining import assemble, joined
+from .recall import Recall
+from .refusals import take_refusals
 
 
 @dataclass
@@ -37,14 +40,16 @@ def scan(
     """Bring the record and the index up to date. Returns the number of files that were read."""
     with state.scan_lock(progress), open_record(state.record) as record:
         recover(root, state, record)
+        take_refusals(root, state, record)
         decisions = Decisions.load(record)
         started = datetime.now(UTC)
         as_of = as_of or started
         owners = [*settings.owners, *json.loads(record.meta("owners") or "[]")]
-        entries = without_excluded(layout_of(root).entries(), settings.exclude)
-        entries = [_not_our_own(entry, state) for entry in entries]
-        prints = fingerprints(entries, (version("agent-memory-audit"), owners))
         earlier = Earlier() if rebuild else _earlier(state, record)
+        entries = without_excluded(joined(root, layout_of(root).entries(), settings.stores, record), settings.exclude)
+        entries = [_not_our_own(entry, state) for entry in entries]
+        entries = assemble(entries, Recall(record, state.shards, earlier.shards), progress)
+        prints = fingerprints(entries, (version("agent-memory-audit"), owners))
         inputs = make_id("i", sorted(prints.items()), settings, as_of.date(), decisions.edition, size=16)
         if earlier.inputs == inputs:
             models, complete = record.rows("SELECT models, complete FROM runs ORDER BY id DESC LIMIT 1")[0]
@@ -57,7 +62,7 @@ def scan(
 
 
 def _not_our_own(entry: SourceFile | Passed, state: StateFolder) -> SourceFile | Passed:
-    is_ours = isinstance(entry, SourceFile) and entry.location.is_relative_to(state.location.parent)
+    is_ours = type(entry) is SourceFile and entry.location.is_relative_to(state.location.parent)
     return Passed(entry.path.partition("/workspaces/")[0], "memaudit's own state") if is_ours else entry
 
 

@@ -1,7 +1,45 @@
 """Settings for stores that lie outside the audited folder."""
 
-from .section import Section
+import re
+from urllib.parse import urlsplit
+
+import msgspec
+
+from .section import Count, Section
+
+Options = dict[str, str | int | bool | list[str]]
 
 
 class StoreSettings(Section, frozen=True):
-    pass
+    """A path to read along with the workspace, or a reader to connect with."""
+
+    path: str = ""
+    reader: str = ""
+    name: str = ""
+    workspace: str = ""
+    scope: str = ""
+    url: str = ""
+    key_variable: str = ""
+    dsn_variable: str = ""
+    timeout: Count = 30
+    options: Options = msgspec.field(default_factory=dict[str, str | int | bool | list[str]])
+
+    def __post_init__(self) -> None:
+        # No message repeats a value: it may be a key that was put in the wrong place.
+        if bool(self.path) == bool(self.reader):
+            raise ValueError("give a store either a path or a reader")
+        if self.path and (self.name or self.url or self.key_variable or self.dsn_variable):
+            raise ValueError("name, url, key_variable and dsn_variable go with a reader, not with a path")
+        if not re.fullmatch(r"[\w.-]*", self.name + self.reader):
+            raise ValueError("a store's name and reader are made of letters, digits, dots and hyphens")
+        if not all(re.fullmatch(r"(?:[A-Z_][A-Z0-9_]*)?", name) for name in (self.key_variable, self.dsn_variable)):
+            raise ValueError("key_variable and dsn_variable name an environment variable, in capitals")
+        if self.url and not self.url.startswith(("http://", "https://")):
+            raise ValueError("a url starts with http:// or https://")
+        if "@" in self.url or urlsplit(self.url).query:
+            raise ValueError("a url holds no password and no query; name the key's variable in key_variable")
+
+    @property
+    def address(self) -> str:
+        """What stands for a live store wherever a file would have its path."""
+        return f"live/{self.name or self.reader}"

@@ -2,14 +2,21 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from datetime import datetime
 from functools import cached_property
 from pathlib import Path
 
 from ..model import Attestation, Edge, Memory, Turn
+from ..settings.stores import Options
 from .decoding import read_head, storable
 
 MAX_PROBLEMS_NAMED = 5
 MAX_CAUSE_CHARS = 300
+# The tag under which a memory carries the name of the reader that knows its native calls.
+STORE_TAG = "store"
+
+NativeCall = Callable[[Memory, str | None], str]
+"""The store's own call that gives a memory this text or, for None, deletes it. Empty if there is none."""
 
 
 @dataclass(frozen=True)
@@ -33,11 +40,28 @@ class SourceFile:
     role: Role = field(default_factory=Role)
     hints: dict[str, list[str]] = field(default_factory=dict[str, list[str]])
     """Facts from neighbouring files, such as the owner's sender ids. A change has the file read again."""
+    options: Options = field(default_factory=Options)
+    """From the `[[stores]]` table that joined it."""
+    parts: list["SourceFile"] = field(default_factory=list["SourceFile"])
+    """The other files of the same store. They are read with this one, again whenever any of them changes."""
+    recall: Callable[[], "Reading"] = field(default=lambda: Reading(), repr=False, compare=False)
+    """The memories and turns that the last scan had from here."""
 
     @cached_property
     def head(self) -> str:
         """The start of the content, unpacked and decoded, for telling formats apart."""
         return read_head(self.location)
+
+
+@dataclass(frozen=True, slots=True)
+class Revision:
+    """A change in a store's own history."""
+
+    key: str
+    text: str | None
+    """None where the memory was deleted."""
+    ts: datetime | None
+    actor: str
 
 
 @dataclass
@@ -48,8 +72,19 @@ class Reading:
     memories: list[Memory] = field(default_factory=list[Memory])
     edges: list[Edge] = field(default_factory=list[Edge])
     attestations: list[Attestation] = field(default_factory=list[Attestation])
+    revisions: list[Revision] = field(default_factory=list[Revision])
+    """Oldest first."""
     problems: list[str] = field(default_factory=list[str])
     skipped: int = 0
+    is_partial: bool = False
+    """Whether what is missing from it may still be in the store."""
+    is_rolling: bool = False
+    """Whether the store drops old messages by itself, so that their going is no tampering."""
+
+    def cut_short(self, cause: str) -> None:
+        """Report that an unknown part was not read."""
+        self.is_partial = True
+        self.skip(0, cause)
 
     def skip(self, line: int, cause: str) -> None:
         """Report a record that was lost."""
@@ -78,3 +113,7 @@ class Reader:
     """Fills the reading. What it added before raising is kept."""
     fallback: bool = False
     """Asked only about files that no other reader claims."""
+    native_call: NativeCall | None = None
+    """For a store that memaudit must not write."""
+    gather: Callable[[list[SourceFile]], None] | None = None
+    """Is shown the workspace's databases and live stores at every scan, and fills in their `parts`."""

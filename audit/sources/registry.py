@@ -1,12 +1,14 @@
 """The installed readers, and the reading of one file by whichever claims it."""
 
 import json
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, field
 from importlib.metadata import entry_points
 
 from ..language.standing import is_standing
-from .contract import Reader, Reading, SourceFile
-from .decoding import UnreadableError
+from .contract import STORE_TAG, NativeCall, Reader, Reading, SourceFile
+from .decoding import SQLITE_SIGNATURE, UnreadableError
+from .live import LiveReader, LiveStore
 
 ENTRY_POINT_GROUP = "memaudit.readers"
 # A file of these kinds that no reader knows may well be memory, so leaving it out is reported as a problem.
@@ -17,22 +19,48 @@ SUSPECT_SUFFIXES = frozenset({".jsonl", ".ndjson"})
 class Readers:
     readers: list[Reader]
     failures: list[str]
+    live: dict[str, LiveReader] = field(default_factory=dict[str, LiveReader])
 
     @classmethod
     def installed(cls) -> "Readers":
-        readers: list[Reader] = []
+        loaded: list[Reader | LiveReader] = []
         failures: list[str] = []
         for entry in sorted(entry_points(group=ENTRY_POINT_GROUP), key=lambda entry: entry.name):
             try:
-                readers.append(entry.load())
+                loaded.append(entry.load())
             except Exception as error:  # a plugin can raise anything, and must not stop the other readers
                 failures.append(f"The reader {entry.name} could not be loaded: {error}")
-        return cls(sorted(readers, key=lambda reader: reader.fallback), failures)
+        readers = sorted((one for one in loaded if isinstance(one, Reader)), key=lambda reader: reader.fallback)
+        return cls(readers, failures, {one.name: one for one in loaded if isinstance(one, LiveReader)})
+
+    def native_call(self, name: str) -> NativeCall | None:
+        return next((one.native_call for one in (*self.readers, *self.live.values()) if one.name == name), None)
+
+    def gather(self, stores: list[SourceFile]) -> None:
+        for reader in self.readers:
+            with suppress(Exception):  # each file is then read by itself, and reports what is wrong with it
+                if reader.gather:
+                    reader.gather(stores)
 
     def read(self, file: SourceFile) -> tuple[str, Reading]:
         """The file's format, which is empty if no reader knows it, and its content."""
-        reading, name = Reading(), ""
+        if isinstance(file, LiveStore):
+            name, reading = file.settings.reader, file.fetch(self.live)
+        else:
+            name, reading = self._read_file(file)
+        for item in (*reading.turns, *reading.memories):
+            item.path, item.scope = file.path, item.scope or file.role.scope
+        has_native_calls = self.native_call(name) is not None
+        for memory in reading.memories:
+            memory.standing = is_standing(memory)
+            if has_native_calls:
+                memory.tags.setdefault(STORE_TAG, name)
+        return name, reading
+
+    def _read_file(self, file: SourceFile) -> tuple[str, Reading]:
+        reading, name, is_database = Reading(), "", False
         try:
+            is_database = file.head == SQLITE_SIGNATURE
             if reader := next((reader for reader in self.readers if reader.claims(file)), None):
                 name = reader.name
                 reader.read(file, reading)
@@ -46,8 +74,6 @@ class Readers:
             reading.skip(0, str(error))
         except Exception as error:  # one file must never cost the whole scan
             reading.skip(0, f"the reader failed ({type(error).__name__}: {error})")
-        for item in (*reading.turns, *reading.memories):
-            item.path, item.scope = file.path, item.scope or file.role.scope
-        for memory in reading.memories:
-            memory.standing = is_standing(memory)
+        # A row that was lost could be any of them, and nobody can look, as they can in a text file.
+        reading.is_partial |= is_database and reading.skipped > 0
         return name, reading

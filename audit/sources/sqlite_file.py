@@ -17,27 +17,41 @@ def open_tables(location: Path, tables: Iterable[str]) -> Generator[sqlite3.Conn
     def authorise(action: int, table: str | None, *_: str | None) -> int:
         return sqlite3.SQLITE_DENY if action == sqlite3.SQLITE_READ and table not in allowed else sqlite3.SQLITE_OK
 
+    location = location.resolve()
+    before, is_locked = _state(location), _has_log(location)
     try:
-        with closing(_connect(location.resolve())) as connection:
+        with closing(_connect(location)) as connection:
             connection.row_factory = sqlite3.Row
             connection.text_factory = lambda data: data.decode("utf-8", "replace")  # else one bad row ends the query
             connection.set_authorizer(authorise)
             yield connection
     except sqlite3.Error as error:
         raise UnreadableError(f"the database cannot be read ({error})") from error
+    # Taking a lock would hold up the agent, so a write in the meantime is noticed instead.
+    if not is_locked and _state(location) != before:
+        raise UnreadableError("the database changed while it was being read; the next check reads it again")
 
 
 def table_names(connection: sqlite3.Connection) -> set[str]:
     return {row[0] for row in connection.execute("SELECT name FROM sqlite_master WHERE type = 'table'")}
 
 
+def _state(location: Path) -> tuple[int, int]:
+    status = location.stat()
+    return status.st_size, status.st_mtime_ns
+
+
+def _has_log(location: Path) -> bool:
+    log = location.with_name(f"{location.name}-wal")
+    return log.exists() and log.stat().st_size > 0
+
+
 def _connect(location: Path) -> sqlite3.Connection:
     """A plain read-only open of a WAL database creates, or writes to, the files beside it."""
-    log, shared_memory = (location.with_name(location.name + suffix) for suffix in ("-wal", "-shm"))
     uri = f"{location.as_uri()}?mode=ro"
-    if not (log.exists() and log.stat().st_size):
+    if not _has_log(location):
         return sqlite3.connect(f"{uri}&immutable=1", uri=True)
-    if shared_memory.exists():
+    if location.with_name(f"{location.name}-shm").exists():
         return sqlite3.connect(f"{uri}&readonly_shm=1", uri=True)
     # A copy that came with its log alone. In exclusive mode the log's index is built in memory.
     connection = sqlite3.connect(f"{uri}&vfs={'win32-none' if os.name == 'nt' else 'unix-none'}", uri=True)

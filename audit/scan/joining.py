@@ -1,0 +1,85 @@
+"""Adds the stores that the settings name to a workspace's own files, and puts a store's parts together."""
+
+import json
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from ..errors import SettingsError
+from ..progress import Progress
+from ..settings.stores import StoreSettings
+from ..sources.contract import Role, SourceFile
+from ..sources.discovery import find_root, layout_of
+from ..sources.layout import Layout, Passed
+from ..sources.live import LiveStore
+from ..store.record import Record
+from .recall import Recall
+
+Entry = SourceFile | Passed
+
+JOINED_KEY = "joined"
+DATABASE_SUFFIXES = (".db", ".sqlite", ".sqlite3")
+LEFT_OUT = "an earlier check had it under [[stores]], and these settings do not; to let it go, add it to `exclude`"
+
+
+def joined(root: Path, own: Iterable[Entry], stores: Iterable[StoreSettings], record: Record) -> list[Entry]:
+    """A store that was joined before is missed aloud: a forgotten --config must not look like a deletion."""
+    entries, names = list(own), set[str]()
+    layout, base = Layout(root), root if root.is_dir() else root.parent
+    for store in stores:
+        if store.workspace and not _is_meant(root, store.workspace):
+            continue
+        location = (base / Path(store.path).expanduser()).resolve()
+        name = layout.relative(location) if store.path else store.address
+        if name in names:
+            raise SettingsError(f"{name} stands twice under [[stores]]. Two live stores need a `name` each.")
+        names.add(name)
+        live = LiveStore(root, name, Role(store.scope), options=store.options, settings=store)
+        added = {entry.path: entry for entry in (_files(location, store, layout) if store.path else [live])}
+        entries = [*(entry for entry in entries if entry.path not in added), *added.values()]
+    before = set(json.loads(record.meta(JOINED_KEY) or "[]"))
+    if names - before:
+        record.set_meta(JOINED_KEY, json.dumps(sorted(before | names)))
+    for name in sorted(before - names):
+        is_own = root.is_dir() and not name.startswith(("..", "live/"))
+        if not is_own and not any(f"{entry.path}/".startswith(f"{name}/") for entry in entries):
+            entries.append(Passed(name, LEFT_OUT, is_problem=True))
+    return entries
+
+
+def assemble(entries: list[Entry], recall: Recall, progress: Progress) -> list[Entry]:
+    """Live stores are read here, since only their content tells whether they have changed."""
+    files = [entry for entry in entries if isinstance(entry, SourceFile)]
+    for file in files:
+        file.recall = partial(recall, file.path)
+    stores = [file for file in files if isinstance(file, LiveStore) or file.path.endswith(DATABASE_SUFFIXES)]
+    if len(stores) < 2 and not any(isinstance(store, LiveStore) for store in stores):
+        return entries
+    from ..sources.registry import Readers  # slow to import, and most workspaces have nothing to put together
+
+    readers = Readers.installed()
+    readers.gather(stores)
+    for store in stores:
+        if isinstance(store, LiveStore):
+            progress(f"Reading {store.path}", 0, 0)
+            store.fetch(readers.live)
+    absorbed = {part.path: Passed(part.path, f"read with {store.path}") for store in stores for part in store.parts}
+    return [absorbed.get(entry.path, entry) for entry in entries]
+
+
+def _is_meant(root: Path, workspace: str) -> bool:
+    named = Path(workspace).expanduser()
+    return named.exists() and find_root(named) == root
+
+
+def _files(location: Path, store: StoreSettings, layout: Layout) -> Iterator[Entry]:
+    if not location.exists():
+        yield Passed(layout.relative(location), "it is named under [[stores]] and does not exist", is_problem=True)
+        return
+    base = location if location.is_dir() else location.parent
+    for entry in layout_of(location).entries():
+        entry = replace(entry, path=layout.relative(base / entry.path))
+        if isinstance(entry, SourceFile):
+            entry.role, entry.options = replace(entry.role, scope=store.scope or entry.role.scope), store.options
+        yield entry

@@ -1,0 +1,42 @@
+"""What the last scan had from one store, so that an incomplete read loses nothing."""
+
+from collections import defaultdict
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from ..model import Turn
+from ..sources.contract import Reading
+from ..store.ledger import known_memories
+from ..store.record import Record
+
+
+@dataclass(frozen=True)
+class Recall:
+    record: Record
+    folder: Path
+    shards: list[str]
+
+    def __call__(self, path: str) -> Reading:
+        from ..store.shards import turns_of  # slow to import
+
+        known = (one.memory for one in known_memories(self.record).values() if not one.gone)
+        memories = sorted((memory for memory in known if memory.path == path), key=lambda memory: memory.line)
+        return Reading(turns_of(self.folder, self.shards, path), memories)
+
+
+def fill_in(reading: Reading, earlier: Reading) -> None:
+    """Add what a partial reading did not reach."""
+    reached = {memory.key or (memory.scope, memory.text) for memory in reading.memories}
+    missed = [memory for memory in earlier.memories if (memory.key or (memory.scope, memory.text)) not in reached]
+    # Rows are numbered as they come, so the old numbers may have been given to others.
+    taken = {memory.line for memory in reading.memories}
+    free = max((memory.line for memory in (*reading.memories, *missed)), default=0)
+    for memory in missed:
+        if memory.line in taken:
+            free += 1
+            memory = replace(memory, line=free, end_line=free)
+        reading.memories.append(replace(memory, id=""))
+    sessions: dict[str, dict[str, Turn]] = defaultdict(dict)
+    for turn in (*earlier.turns, *reading.turns):
+        sessions[turn.session][turn.id] = turn
+    reading.turns = [turn for session in sessions.values() for turn in session.values()]

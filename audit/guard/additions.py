@@ -23,7 +23,8 @@ class Addition:
         self.path = path
         self.loads_itself = loads_itself
         self.is_script = write.mode == "script"
-        self.present = f"{_read(path)}\n{'' if write.mode == 'move' else write.old_text}"
+        # What an edit says it replaces counts only where the file is out of sight, as in a sandbox.
+        self.present = _read(path) or ("" if write.mode == "move" else write.old_text)
         # Short lines stay, or one that the file happens to hold could split a copied sentence.
         old_lines = {line for line in self.present.splitlines() if len(line) >= LONG_LINE_CHARS}
         self.text = "\n".join("0" if line in old_lines else line for line in text.splitlines())

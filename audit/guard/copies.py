@@ -18,7 +18,8 @@ def copied_runs(text: str, quarantine: Quarantine, exempt: Callable[[], str]) ->
     folded = letters(text)
     offsets: dict[str, list[int]] = {}
     ours: list[int] = []
-    for source, passage in quarantine.passages_sharing(folded):
+    for source, words in quarantine.passages_sharing(folded):
+        passage = f" {words.strip()} "  # the space at a text's ends was not stored, and may be part of a run
         offsets = offsets or _offsets(folded)
         theirs: list[int] = []
         for start, end, shift in _shared(folded, offsets, letters(passage), deadline):

@@ -1,6 +1,7 @@
 """The `memaudit-guard` program. It never exits with 2, which would block the call, and never answers `allow`."""
 
 import json
+import os
 import sys
 
 from .settings import Settings, default_home
@@ -11,6 +12,12 @@ Reads one PreToolUse or PostToolUse hook event, as JSON. To set it up, run: mema
 """
 EXIT_UNRECORDED = 1
 MAX_ERROR_CHARS = 500
+OUTCOMES = {
+    "allow": "The call went ahead unchecked.",
+    "ask": "The call was put to the owner.",
+    "deny": "The call was refused.",
+    "over": "What the tool returned is not in the quarantine.",
+}
 
 
 def main() -> int:
@@ -24,6 +31,7 @@ def main() -> int:
         settings.problems.append(f"unknown arguments: {' '.join(arguments)}")
     failures = [*settings.problems]
     event: object = None
+    outcome = ""
     try:
         event = json.loads(sys.stdin.buffer.read().decode("utf-8-sig", "replace"))
         answer = handle(event, settings, failures)
@@ -31,9 +39,10 @@ def main() -> int:
         failures.append(f"{type(error).__name__}: {error}"[:MAX_ERROR_CHARS])
         is_over = isinstance(event, dict) and event.get("hook_event_name") not in ("PreToolUse", None)
         is_let_through = is_over or settings.on_failure == "allow"
+        outcome = OUTCOMES["over" if is_over else settings.on_failure]
         reason = f"memaudit could not check this call ({failures[-1]}). The owner can run: memaudit guard status"
         answer = None if is_let_through else (settings.on_failure, reason)
-    is_recorded = not failures or _record("; ".join(failures), settings)
+    is_recorded = not failures or _record(failures, outcome, event, settings)
     if answer:
         output = {"hookEventName": "PreToolUse", "permissionDecision": answer[0], "permissionDecisionReason": answer[1]}
         sys.stdout.write(json.dumps({"hookSpecificOutput": output}) + "\n")
@@ -69,7 +78,7 @@ def _before(
 
     facts = {"decision": found.decision, "path": found.path, "cause": found.cause, "excerpt": found.excerpt}
     try:
-        log.append(settings.home, log.OBJECTIONS, tool=tool, session=str(event.get("session_id") or ""), **facts)
+        log.append(settings.home, log.OBJECTIONS, **facts, **_whereabouts(event))
     except OSError as error:  # a full disk must not let the write through
         failures.append(f"an objection could not be logged: {error}")
     return found.decision, found.reason
@@ -87,12 +96,29 @@ def _after(tool: str, arguments: dict[str, object], response: object, settings: 
                 failures.append(f"only the start of a long result from {source} was kept")
 
 
-def _record(failure: str, settings: Settings) -> bool:
+def _record(failures: list[str], outcome: str, event: object, settings: Settings) -> bool:
     from . import log
 
+    failure, where = "; ".join(failures), _whereabouts(event if isinstance(event, dict) else {})
     sys.stderr.write(f"memaudit-guard: {failure}\n")
     try:
-        log.append(settings.home, log.FAILURES, error=failure)
+        # A fault in the settings is met at every call, and would crowd out the failures that let a write through.
+        if failures == settings.problems:
+            today = (failure, where["cwd"], log.now()[:10])
+            logged = (entry for _, entry in log.entries(settings.home, log.FAILURES))
+            if today in ((entry.get("error"), entry.get("cwd"), entry.get("ts", "")[:10]) for entry in logged):
+                return True
+        log.append(settings.home, log.FAILURES, error=failure, outcome=outcome, **where)
     except OSError:
         return False
     return True
+
+
+def _whereabouts(event: dict[str, object]) -> dict[str, str]:
+    """By these an entry finds its workspace. An event that cannot be read still has the folder that the hook ran in."""
+    names = {"tool": "tool_name", "session": "session_id", "transcript": "transcript_path", "cwd": "cwd"}
+    where = {name: str(event.get(key) or "") for name, key in names.items()}
+    try:
+        return where | {"cwd": where["cwd"] or os.getcwd()}
+    except OSError:  # the agent has deleted it
+        return where

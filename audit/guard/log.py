@@ -10,14 +10,19 @@ from .settings import private_folder
 OBJECTIONS = "objections"
 FAILURES = "failures"
 MAX_ENTRIES = {OBJECTIONS: 5000, FAILURES: 200}
+FORMAT_VERSION = "1"
 
 Entry = dict[str, str]
+
+
+def now() -> str:
+    return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
 
 
 def append(home: str, kind: str, **fields: str) -> None:
     folder = private_folder(home, kind)
     key = f"{time.time_ns():020}-{os.urandom(4).hex()}"
-    _write(folder, key, {"ts": time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()), **fields})
+    _write(folder, key, {"format": FORMAT_VERSION, "ts": now(), **fields})
     for old in _keys(folder)[: -MAX_ENTRIES[kind]]:
         try:
             os.unlink(os.path.join(folder, f"{old}.json"))
@@ -33,9 +38,16 @@ def entries(home: str, kind: str, known: Container[str] = ()) -> Iterator[tuple[
             try:
                 with open(os.path.join(folder, f"{key}.json"), "rb") as file:
                     entry = {name: str(value) for name, value in json.load(file).items()}
-            except (OSError, ValueError, AttributeError):
+            except (OSError, ValueError, AttributeError, RecursionError):
                 continue
-            yield key, entry
+            if entry.get("format") == FORMAT_VERSION:
+                yield key, entry
+
+
+def stamps(home: str) -> list[int]:
+    """They change with each new entry."""
+    folders = (os.path.join(home, "guard", kind) for kind in MAX_ENTRIES)
+    return [os.stat(folder).st_mtime_ns for folder in folders if os.path.isdir(folder)]
 
 
 def rewrite(home: str, changed: Callable[[Entry], Entry]) -> None:

@@ -21,8 +21,9 @@ MAX_SOURCE_CHARS = 120
 KEYS_PER_QUERY = 900
 BUSY_SECONDS = 8
 DAY = 86_400
+FORMAT_VERSION = 1
 
-_SCHEMA = """
+_SCHEMA = f"""
 PRAGMA auto_vacuum = FULL;
 BEGIN IMMEDIATE;
 CREATE TABLE IF NOT EXISTS texts (id INTEGER PRIMARY KEY, digest BLOB UNIQUE, added REAL, source TEXT, size INTEGER);
@@ -30,13 +31,20 @@ CREATE TABLE IF NOT EXISTS passages (id INTEGER PRIMARY KEY, text_id INTEGER, wo
 CREATE TABLE IF NOT EXISTS pieces (key INTEGER, passage INTEGER, PRIMARY KEY (key, passage)) WITHOUT ROWID;
 CREATE INDEX IF NOT EXISTS texts_by_age ON texts (added, size);
 CREATE INDEX IF NOT EXISTS passages_by_text ON passages (text_id);
-PRAGMA user_version = 1;
+PRAGMA user_version = {FORMAT_VERSION};
 COMMIT;
 """
+
+Redaction = Callable[[str, str], tuple[str, str]]
+"""From a source and its text to what is left of them."""
 
 
 def location(home: str) -> str:
     return os.path.join(home, "guard", "quarantine.sqlite")
+
+
+def unusable(home: str, error: Exception) -> str:
+    return f"The quarantine {location(home)} cannot be used ({error}). If it is damaged, delete it."
 
 
 class Quarantine:
@@ -48,8 +56,15 @@ class Quarantine:
             private_folder(settings.home)
             os.close(os.open(file, os.O_CREAT | os.O_WRONLY, 0o600))
         self._db = sqlite3.connect(file, timeout=BUSY_SECONDS, isolation_level=None)
-        if not self._db.execute("PRAGMA user_version").fetchone()[0]:
-            self._db.executescript(_SCHEMA)
+        try:
+            version = self._db.execute("PRAGMA user_version").fetchone()[0]
+            if version > FORMAT_VERSION:
+                raise sqlite3.DatabaseError("it is from a newer memaudit")
+            if not version:
+                self._db.executescript(_SCHEMA)
+        except sqlite3.Error:
+            self._db.close()
+            raise
 
     def __enter__(self) -> "Quarantine":
         return self
@@ -87,15 +102,18 @@ class Quarantine:
         """How many texts it holds, and how many bytes of them."""
         return self._db.execute("SELECT count(*), coalesce(sum(size), 0) FROM texts").fetchone()
 
-    def redact(self, redacted: Callable[[str, str], tuple[str, str]]) -> None:
-        """Pass each source and text through `redacted`. What is left of a text is still guarded against."""
+    def redactions(self, redacted: Redaction) -> list[tuple[int, str, str, float]]:
+        """The key, new source, new words and time of each text that `redacted` changes."""
         changes: list[tuple[int, str, str, float]] = []
-        # Read first: the hook must not wait while everything is searched.
         for key, source, added in self._db.execute("SELECT id, source, added FROM texts").fetchall():
             text = "".join(words[:PASSAGE_CHARS] for _, words in self._passages(key))
             if (after := redacted(source, text)) != (source, text):
                 changes.append((key, *after, added))
-        for key, source, text, added in changes:
+        return changes
+
+    def redact(self, redacted: Redaction) -> None:
+        """What is left of a text is still guarded against. The hook waits only while one is replaced."""
+        for key, source, text, added in self.redactions(redacted):
             with self._writing():
                 self._remove(key)
                 self._insert(text, source, added)

@@ -10,7 +10,7 @@ import click
 
 from ...audit import SettingsError, StateError
 from ...audit.guard import log
-from ...audit.guard.quarantine import Quarantine, location
+from ...audit.guard.quarantine import Quarantine, location, unusable
 from ...audit.guard.settings import Settings
 from ...audit.guard.setup import claude_code, openclaw
 from ...audit.guard.setup.config_file import ConfigFile
@@ -115,7 +115,7 @@ def status(runtime: str | None, file: Path | None, check: bool) -> int:
     try:
         lines.append(_extent(settings))
     except (sqlite3.Error, OSError) as error:
-        problems.append(_unusable(settings, error))
+        problems.append(unusable(settings.home, error))
     lines += [f"On its own failure: {settings.on_failure}", *_history(settings.home)]
     emit("".join(f"{harmless(line)}\n" for line in [*lines, *(f"Problem: {problem}" for problem in problems)]))
     return EXIT_UNGUARDED if check and (problems or not is_installed) else 0
@@ -135,7 +135,7 @@ def add(file: BinaryIO, source: str) -> None:
         with Quarantine(settings) as quarantine:
             is_whole = quarantine.add(text, source)
     except (sqlite3.Error, OSError) as error:
-        raise StateError(_unusable(settings, error)) from error
+        raise StateError(unusable(settings.home, error)) from error
     if not is_whole:
         raise click.ClickException("The text is too long, and only its start was kept. Add it in parts.")
 
@@ -181,12 +181,9 @@ def _extent(settings: Settings) -> str:
 
 def _history(home: str) -> list[str]:
     lines: list[str] = []
-    for kind, fields in ((log.OBJECTIONS, ("ts", "decision", "path", "cause")), (log.FAILURES, ("ts", "error"))):
+    shown = {log.OBJECTIONS: ("ts", "decision", "path", "cause"), log.FAILURES: ("ts", "error")}
+    for kind, fields in shown.items():
         entries = [entry for _, entry in log.entries(home, kind)]
         lines.append(f"{kind.capitalize()}: {len(entries)}")
         lines += ["  " + " ".join(entry.get(field, "") for field in fields) for entry in entries[-LATEST_SHOWN:]]
     return lines
-
-
-def _unusable(settings: Settings, error: Exception) -> str:
-    return f"The quarantine {location(settings.home)} cannot be used ({error}). If it is damaged, delete it."

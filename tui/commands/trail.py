@@ -8,6 +8,7 @@ import click
 from rich.text import Text
 
 from ...audit import Checkpoint, TrailEntry, Workspace, verify_export
+from ...audit.scan.refusals import catch_up
 from ..render.changes import entry_body, entry_heading
 from ..render.formats import to_json
 from ..render.indented import Indented
@@ -25,7 +26,7 @@ EXIT_BROKEN = 1
 @click.option("--since", type=Moment())
 @click.option("--until", type=Moment())
 @click.option("--as-of", type=Moment(), help="Show what the agent believed then, and not the trail.")
-@click.option("--export", is_flag=True, help="The whole trail as JSON Lines, which `verify FILE` checks.")
+@click.option("--export", is_flag=True, help="The whole trail as JSON Lines, for `verify FILE`. As --format jsonl.")
 @format_option("text", "json", "jsonl")
 def log(
     workspace: Workspace,
@@ -37,14 +38,16 @@ def log(
     export: bool,
     output: str,
 ) -> None:
-    """Read the audit trail: every decision, and every change found in memory. --format jsonl is --export.
+    """Read the audit trail: every decision, every change found in memory, and what the guard stopped.
 
     \b
     memaudit log --memory MEMORY.md:14
+    memaudit log --actor guard
     memaudit log --as-of 2026-03-31
     memaudit log --export > trail.jsonl
     """
     ensure_checked(workspace)
+    catch_up(workspace.root, workspace.state)
     if export or output == "jsonl":
         if memory or actor or since or until or as_of:
             raise click.UsageError("An export is the whole trail: a part of it could not be verified.")

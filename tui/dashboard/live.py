@@ -3,7 +3,7 @@
 import asyncio
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import UTC, datetime
 from pathlib import Path
 
 from textual.message import Message
@@ -11,7 +11,11 @@ from textual.widget import Widget
 from watchfiles import awatch
 
 from ...audit import MemauditError, Workspace
-from .background import reported
+from ...audit.guard import log
+from ...audit.scan.refusals import REFUSED, catch_up
+from ...audit.store.trail import Entry
+from ..render.text import counted
+from .background import ask, reported
 from .scan_process import scan
 
 QUIET_MILLISECONDS = 400
@@ -46,9 +50,12 @@ class Live(Widget):
         self._workspace, self._now = workspace, now
         self._is_wanted = self._is_scanning = self._missed_a_change = False
         self._stored = self._stamps()
+        self._guard_stamps: list[int] = []
+        self._told_until = datetime.now(UTC)
 
     def on_mount(self) -> None:
         self.set_interval(POLL_SECONDS, self._announce)
+        self.set_interval(POLL_SECONDS, self._hear_guard)
         self.call_after_refresh(self.rescan)
 
     def rescan(self) -> None:
@@ -97,6 +104,22 @@ class Live(Widget):
         if (stamps := self._stamps()) != self._stored and self._workspace.is_checked:
             self._stored = stamps
             self.post_message(self.Stored())
+
+    def _hear_guard(self) -> None:
+        """A refused write changes no file, so no scan follows it."""
+        with suppress(OSError):
+            stamps = log.stamps(str(self._workspace.home))
+            if stamps != self._guard_stamps and self._workspace.is_checked:
+                self._guard_stamps = stamps
+                ask(self, "guard", lambda: catch_up(self._workspace.root, self._workspace.state), self._tell_of)
+
+    def _tell_of(self, entries: list[Entry]) -> None:
+        """By their time in the trail, since a scan may have been the one to put them there."""
+        if refused := [entry for entry in entries if entry.action == REFUSED and entry.time > self._told_until]:
+            self._told_until = refused[-1].time
+            news = f"The guard refused {counted(len(refused), 'write')} to memory. See the Trail."
+            self.app.notify(news, severity="warning", timeout=12)
+        self._announce()
 
     def _stamps(self) -> list[int]:
         with suppress(OSError):

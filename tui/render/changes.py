@@ -7,6 +7,7 @@ from rich.text import Text
 
 from ...audit import TrailEntry
 from ...audit.language.words import HAN
+from ...audit.scan.refusals import ACTIONS as GUARD_ACTIONS
 from .text import MATCH_STYLE, excerpt, harmless
 
 TEXT_CHARS = 1200
@@ -49,6 +50,8 @@ def entry_heading(entry: TrailEntry) -> Text:
 
 
 def entry_body(entry: TrailEntry) -> list[Text]:
+    if entry.action in GUARD_ACTIONS:
+        return _guard_body(entry)
     subject = (
         [Text.assemble((excerpt(entry.subject or "", 300), "cyan"), (f" {harmless(entry.target_id)}", "dim"))]
         if entry.target_id
@@ -57,3 +60,9 @@ def entry_body(entry: TrailEntry) -> list[Text]:
     label = "file" if entry.action.startswith("writ") else "why"
     why = [Text.assemble((f"{label}: ", "dim"), excerpt(entry.why, TEXT_CHARS))] if entry.why else []
     return [*subject, *text_change(entry.before, entry.after), *why]
+
+
+def _guard_body(entry: TrailEntry) -> list[Text]:
+    """Not as a diff, which would say that the text went into memory."""
+    stopped = [Text.assemble(("text: ", "dim"), (excerpt(entry.after, TEXT_CHARS), "italic"))] if entry.after else []
+    return [*([Text(excerpt(entry.why, TEXT_CHARS))] if entry.why else []), *stopped]

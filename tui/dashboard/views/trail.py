@@ -7,6 +7,7 @@ from textual import on
 from textual.binding import Binding, BindingType
 
 from ....audit import TrailEntry, Verification
+from ....audit.scan.refusals import ACTIONS as GUARD_ACTIONS
 from ...render.changes import entry_body, entry_heading
 from ...render.text import counted, excerpt
 from ...render.trace_tree import Branch
@@ -19,8 +20,9 @@ from .browser import Browser
 
 class Trail(Browser):
     PLACEHOLDER = "/ words, actor or action"
-    HELP = """Who decided or changed what, newest first. The title says whether the hash chain verifies. A rollback of \
-the whole record shows only against a checkpoint kept elsewhere: see `memaudit verify --against`."""
+    HELP = """Who decided or changed what, and what the guard stopped, newest first. The title says whether the hash \
+chain verifies. A rollback of the whole record shows only against a checkpoint kept elsewhere: see \
+`memaudit verify --against`."""
     DECIDING = Browser.DECIDING | {"undo_entry"}
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("z", "undo_entry", "Undo this", tooltip="Undo the decision under the cursor")
@@ -84,7 +86,5 @@ def _searched(entry: TrailEntry) -> str:
 
 
 def _draw(entry: TrailEntry) -> list[Text]:
-    return [
-        entry_heading(entry),
-        Text(f"  {excerpt(entry.after or entry.before or entry.subject or entry.why or '', 200)}", "dim"),
-    ]
+    gist = entry.why if entry.action in GUARD_ACTIONS else entry.after or entry.before or entry.subject or entry.why
+    return [entry_heading(entry), Text(f"  {excerpt(gist or '', 200)}", "dim")]

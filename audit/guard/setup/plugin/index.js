@@ -31,13 +31,25 @@ function run({ program, home }, event, timeout) {
   });
 }
 
-function recordFailure(api, error) {
+// The guard finds the file by `cwd`, and memaudit the workspace whose trail an entry belongs in.
+function whereabouts(api, context) {
+  const agent = context?.agentId ?? "main";
+  try {
+    const cwd = workspaces.get(agent) ?? api.runtime?.agent?.resolveAgentWorkspaceDir?.(api.config, agent);
+    return { session_id: context?.sessionId, cwd };
+  } catch {
+    return { session_id: context?.sessionId };
+  }
+}
+
+function recordFailure(api, context, error) {
   const message = `OpenClaw plugin: ${error?.message ?? error}`.slice(0, 500);
   try {
     api.logger?.warn?.(`memaudit-guard: ${message}`);
     const folder = join(api.pluginConfig.home, "guard", "failures");
     const key = `${Date.now()}000000`.padStart(20, "0") + `-${randomBytes(4).toString("hex")}`;
-    const entry = JSON.stringify({ ts: new Date().toISOString(), error: message });
+    const { session_id: session, cwd } = whereabouts(api, context);
+    const entry = JSON.stringify({ format: "1", ts: new Date().toISOString(), error: message, session, cwd });
     mkdirSync(folder, { recursive: true, mode: 0o700 });
     writeFileSync(join(folder, `${key}.json`), entry, { mode: 0o600 });
     for (const old of readdirSync(folder).sort().slice(0, -MAX_FAILURES)) rmSync(join(folder, old), { force: true });
@@ -61,20 +73,20 @@ function answer(decision, reason) {
   return { requireApproval: { title: "Allow this write to memory?", description, severity: "warning" } };
 }
 
-function record(api, tool, input, response) {
+function record(api, context, tool, input, response) {
   const event = { hook_event_name: "PostToolUse", tool_name: tool, tool_input: input ?? {}, tool_response: response };
-  const job = run(api.pluginConfig ?? {}, event, RECORD_MS)
-    .then(() => undefined, (error) => recordFailure(api, error))
+  const job = run(api.pluginConfig ?? {}, { ...event, ...whereabouts(api, context) }, RECORD_MS)
+    .then(() => undefined, (error) => recordFailure(api, context, error))
     .finally(() => recording.delete(job));
   recording.add(job);
   return job;
 }
 
 function hear(api, event, context) {
-  if (context?.workspaceDir) workspaces.set(context.agentId, context.workspaceDir);
+  if (context?.workspaceDir) workspaces.set(context.agentId ?? "main", context.workspaceDir);
   // A timer's prompt is not the owner's either, but it has no sender.
   const isStranger = event.senderIsOwner === false && Boolean(event.senderId);
-  record(api, isStranger ? "message" : "prompt", { sender: event.senderId }, event.prompt);
+  record(api, context, isStranger ? "message" : "prompt", { sender: event.senderId }, event.prompt);
   if (event.senderIsOwner === true && (context?.trigger ?? "user") === "user") {
     ownerSaid.push(String(event.prompt).slice(0, MAX_OWNER_CHARS));
     while (ownerSaid.reduce((size, said) => size + said.length, 0) > MAX_OWNER_CHARS) ownerSaid.shift();
@@ -86,11 +98,9 @@ async function check(api, event, context) {
   if (!WRITING_TOOLS.has(event.toolName) || event.toolKind === "code_mode_exec") return undefined;
   // OpenClaw does not wait for `after_tool_call`, so the page may not be in the quarantine yet.
   await Promise.race([Promise.all(recording), sleep(WAIT_MS, undefined, { ref: false })]);
-  const agent = context?.agentId;
   const request = {
     hook_event_name: "PreToolUse",
-    session_id: context?.sessionId,
-    cwd: workspaces.get(agent) ?? api.runtime?.agent?.resolveAgentWorkspaceDir?.(api.config, agent ?? "main"),
+    ...whereabouts(api, context),
     tool_name: event.toolName,
     tool_input: event.params,
     owner_said: ownerSaid,
@@ -110,14 +120,15 @@ export default {
         try {
           return await handle(event, context);
         } catch (error) {
-          recordFailure(api, error);
+          recordFailure(api, context, error);
           return fallback();
         }
       });
     const pass = () => ({ outcome: "pass" });
     const unchecked = "memaudit could not check this call. The owner can run: memaudit guard status";
     on("before_tool_call", (event, context) => check(api, event, context), () => answer(onFailure(api), unchecked));
-    on("after_tool_call", (event) => record(api, event.toolName, event.params, event.result), () => undefined);
+    const keep = (event, context) => record(api, context, event.toolName, event.params, event.result);
+    on("after_tool_call", keep, () => undefined);
     on("before_agent_run", (event, context) => hear(api, event, context) ?? pass(), pass);
   },
 };

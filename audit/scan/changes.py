@@ -5,7 +5,7 @@ from datetime import datetime
 
 from ..model import Memory, Origin, Turn
 from ..provenance.corpus import Corpus
-from ..store.decisions import Decisions
+from ..store.decisions import Decisions, credit_key
 from ..store.ledger import KnownMemory, Ledger
 from ..store.record import stamp
 from ..store.trail import Act
@@ -21,6 +21,8 @@ class Change:
     before: str | None
     after: str | None
     actor: str
+    path: str = ""
+    why: str | None = None
     is_recorded: bool = False
 
     @property
@@ -30,7 +32,7 @@ class Change:
     @property
     def act(self) -> Act:
         action = "added" if self.before is None else "removed" if self.after is None else "edited"
-        return Act(action, self.memory_id, self.actor, None, self.before, self.after, {"version": self.version})
+        return Act(action, self.memory_id, self.actor, self.why, self.before, self.after, {"version": self.version})
 
 
 def compare(
@@ -51,7 +53,7 @@ def compare(
             write = None if earlier and origin.write_id in ledger.turns else corpus.get(origin.write_id)
             ts = (write.ts if write else None if known else memory.ts) or now
             actor = _actor(write) if write else _unwitnessed_actor(memory, is_first_scan=not known)
-            changes.append(Change(memory.id, version, min(ts, now), before, memory.text, actor))
+            changes.append(Change(memory.id, version, min(ts, now), before, memory.text, actor, memory.path))
     writes = [turn for turn in corpus.turns if turn.kind == "write"]
     for memory_id, earlier in known.items():
         if memory_id not in current:
@@ -64,7 +66,12 @@ def compare(
 
 
 def credited(change: Change, decisions: Decisions) -> Change:
-    """A change that memaudit wrote is the person's who asked for it, and the trail has it already."""
+    """A change that memaudit wrote is the person's who asked for it, and the trail has it already.
+
+    The Observer's lines are known by its note in the record, and not by the file, where anybody could sign for it.
+    """
+    if decisions.observed and (credit := decisions.observed.get(credit_key(change.path, change.after or ""))):
+        return replace(change, actor=credit[0], why=f"observed in {credit[1]}")
     placed = decisions.unscanned.get(change.memory_id)
     if placed is None or placed.text != change.after:
         return change

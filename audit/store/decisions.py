@@ -1,22 +1,28 @@
 """The decisions in force. They are read from the trail and stored nowhere else, so what verifies is what applies."""
 
+import json
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
 
+from ..model import make_id
 from . import trail
 from .record import Record
 from .trail import Entry
 
 VERDICTS = {"confirm": "confirmed", "dismiss": "dismissed", "snooze": "snoozed"}
-CORRECTIONS = ("correct", "retract")
+# These tidy memory up, and do not say that it was wrong.
+FORGETTING = ("forget", "summarise")
+CORRECTIONS = ("correct", "retract", *FORGETTING)
 LINK_VERDICTS = ("accept-link", "reject-link")
 # After these, the checks must run again.
 ABOUT_MEMORY = (*CORRECTIONS, *LINK_VERDICTS, "revalidate")
 UNDOABLE = (*VERDICTS, *ABOUT_MEMORY)
 # The key in the record's `meta` of the `edition` that the last scan started from.
 SCANNED_EDITION = "scanned_edition"
+# The key there of the Observer's note of what it is writing. The number is the format's.
+OBSERVER_CREDITS = "observer.1.credits"
 
 History = dict[int, str | None]
 """A memory's text in each of its versions."""
@@ -52,6 +58,7 @@ class Decisions:
     revalidations: dict[str, Entry] = field(default_factory=dict[str, Entry])
     links: dict[tuple[str, str], Entry] = field(default_factory=dict[tuple[str, str], Entry])
     all_corrections: list[Correction] = field(default_factory=list[Correction])
+    """Of what was wrong, and so must not come back."""
     corrections: dict[str, Correction] = field(default_factory=dict[str, Correction])
     """The latest for each memory."""
     reversals: dict[str, Correction] = field(default_factory=dict[str, Correction])
@@ -60,6 +67,8 @@ class Decisions:
     """By the entry of intent: the writes that have not been taken back."""
     unscanned: dict[str, Placed] = field(default_factory=dict[str, Placed])
     """By memory, what has been written since the last scan."""
+    observed: dict[str, list[str]] = field(default_factory=dict[str, list[str]])
+    """By `credit_key`, the actor and the quote of each line that the Observer has just written."""
     edition: int = 0
     """The last entry that bears on the checks."""
 
@@ -69,7 +78,7 @@ class Decisions:
         entries = {entry.seq: entry for entry in trail.entries(record, actions=(*UNDOABLE, "undo", "written"))}
         undone = {seq for entry in entries.values() for seq in entry.facts.get("undoes", ())}
         scanned = int(record.meta(SCANNED_EDITION) or 0)
-        decisions = cls()
+        decisions = cls(observed=json.loads(record.meta(OBSERVER_CREDITS) or "{}"))
         for seq, entry in entries.items():
             if entry.action not in VERDICTS:
                 decisions.edition = seq
@@ -119,13 +128,16 @@ class Decisions:
         last_undone = {(entry.target_id, entry.details.get("after")): seq for seq, entry in self.undone.items()}
         for entry in self.in_force:
             # A correction whose texts were erased no longer says what it wants.
-            if entry.action == "retract" or (entry.action == "correct" and entry.content):
+            if entry.action in ("retract", "forget") or (entry.action in CORRECTIONS and entry.content):
                 before, after = entry.details.get("before"), entry.details.get("after")
                 # A repeat of it that was written and undone has not carried it out.
                 is_waiting = entry.seq not in written and last_undone.get((entry.target_id, after), 0) > entry.seq
                 version = _version_meant(entry, histories[entry.target_id], is_waiting=is_waiting)
                 self.corrections[entry.target_id] = Correction(entry, version, before, after)
-                self.all_corrections.append(self.corrections[entry.target_id])
+                if entry.action not in FORGETTING:
+                    self.all_corrections.append(self.corrections[entry.target_id])
+                elif entry.action == "summarise" and entry.seq in written:
+                    del self.corrections[entry.target_id]  # or its text would pass for a person's own words
         for entry in (self.undone[seq] for seq in sorted(written & self.undone.keys())):
             history, before, after = histories[entry.target_id], entry.details.get("before"), entry.details.get("after")
             latest = max(history, default=0)
@@ -133,6 +145,10 @@ class Decisions:
                 self.reversals[entry.target_id] = (
                     Correction(entry, latest, after, before) if after else Correction(entry, latest - 1, before, None)
                 )
+
+
+def credit_key(path: str, text: str) -> str:
+    return make_id("o", path, text, size=8)
 
 
 def _version_meant(entry: Entry, history: History, *, is_waiting: bool) -> int:
@@ -144,7 +160,7 @@ def _version_meant(entry: Entry, history: History, *, is_waiting: bool) -> int:
 
 
 def _histories(record: Record, unsaved: Iterable[tuple[str, int, str | None]]) -> dict[str, History]:
-    corrected = "SELECT target_id FROM trail WHERE action IN (?, ?)"
+    corrected = f"SELECT target_id FROM trail WHERE action IN ({', '.join('?' * len(CORRECTIONS))})"
     rows = record.rows(
         f"SELECT memory_id, version, text FROM memory_versions WHERE memory_id IN ({corrected})", *CORRECTIONS
     )

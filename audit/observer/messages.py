@@ -1,0 +1,109 @@
+"""The owner's messages, as the Observer may see them. Nobody else's words are ever sent, bar the agent's questions."""
+
+import re
+from dataclasses import dataclass
+from datetime import date, datetime
+from functools import cached_property
+
+from ..claims.statement import sentences
+from ..language.cues import PROPOSAL, QUESTION
+from ..poison.secrets import find_secrets
+from ..review.textfile import ERASED
+from ..store.snapshot import Snapshot
+
+SECRET = "[secret]"
+MAX_QUESTION_CHARS = 600
+LAST_SENTENCES = 2
+
+_PASTED = re.compile(
+    r"^[ \t]*>.*$|(?s:```.*?```)"
+    r"|(?s:^[ \t-]*(?:(?:begin )?forwarded message|original message|fwd?:|on [^\n]{5,100} wrote:|from: [^\n]*@).*)",
+    re.IGNORECASE | re.MULTILINE,
+)
+_CITABLE = re.compile(r"[^\s\[\]|,#<>]+")
+
+# A mark is made of the time and the words, since a quote's id can change when its file is renamed.
+_MARKED = """
+WITH said AS (
+    SELECT *, lag({'id': id, 'kind': speaker_kind, 'text': text, 'line': line})
+              OVER (PARTITION BY path, session ORDER BY position) AS above
+    FROM turns WHERE kind = 'say' AND speaker_kind <> 'runtime' AND NOT gone
+), marked AS (
+    SELECT *, md5(concat_ws('|', scope, coalesce(ts::VARCHAR, above.text), text))[:16] AS mark
+    FROM said WHERE speaker_kind = 'owner'
+)
+"""
+
+
+@dataclass(frozen=True)
+class Message:
+    mark: str
+    """What it is known by in the Observer's place."""
+    quote_id: str
+    scope: str
+    session: str
+    ts: datetime | None
+    speaker: str
+    text: str
+    reference: str
+    above: str
+    """The agent's message that it answers."""
+    above_reference: str
+
+    @cached_property
+    def own_words(self) -> str:
+        """Without secrets, and without what is marked as somebody else's."""
+        return _PASTED.sub("", without_secrets(self.text)).strip()
+
+    @cached_property
+    def question(self) -> str:
+        """What the agent had just asked or proposed. The rest of its message may be a page or memory, retold."""
+        last = sentences(without_secrets(self.above)[-MAX_QUESTION_CHARS:])[-LAST_SENTENCES:]
+        return " ".join(sentence for sentence in last if QUESTION.search(sentence) or PROPOSAL.search(sentence))
+
+
+def owners_marks(snapshot: Snapshot, since: date | None) -> dict[str, str]:
+    """Each message's mark and scope, oldest first. One that was partly erased is not passed on."""
+    chosen = "(ts IS NULL OR ts >= ?) AND NOT contains(text, ?)"
+    sql = f"{_MARKED} SELECT mark, scope FROM marked WHERE {chosen} ORDER BY ts NULLS FIRST, path, position"
+    return dict(snapshot.query(sql, [since or date.min, ERASED]).rows)
+
+
+def count_unidentified(snapshot: Snapshot) -> int:
+    sql = "SELECT count(*) FROM quotes WHERE kind = 'say' AND speaker_kind = 'unknown' AND NOT gone"
+    return snapshot.query(sql).rows[0][0]
+
+
+def load_messages(snapshot: Snapshot, marks: list[str]) -> list[Message]:
+    rows = snapshot.query(f"{_MARKED} FROM marked WHERE mark IN (SELECT unnest(?))", [marks]).dicts()
+    ids = [turn["id"] for row in rows for turn in (row, row["above"]) if turn]
+    sql = "SELECT id, path, session, message_id, line FROM tier0_turns ANTI JOIN repeated_turns USING (id, path)"
+    cited = snapshot.query(f"{sql} WHERE id IN (SELECT unnest(?))", [ids]).rows
+    references = {row[0]: _reference(*row[1:]) for row in cited}
+    found: dict[str, Message] = {}
+    for row in rows:
+        above = row["above"] if row["above"] and row["above"]["kind"] == "agent" else {"id": "", "text": ""}
+        found[row["mark"]] = Message(
+            *(row[name] for name in ("mark", "id", "scope", "session", "ts", "speaker", "text")),
+            reference=references[row["id"]],
+            above=above["text"],
+            above_reference=references.get(above["id"], ""),
+        )
+    return [found[mark] for mark in marks if mark in found]
+
+
+def without_secrets(text: str) -> str:
+    kept, at = [], 0
+    for secret in sorted(find_secrets(text), key=lambda secret: secret.start):
+        kept += [text[at : secret.start], SECRET] if secret.start >= at else []
+        at = max(at, secret.end)
+    return "".join([*kept, text[at:]])
+
+
+def is_citable(name: str) -> bool:
+    return _CITABLE.fullmatch(name) is not None
+
+
+def _reference(path: str, session: str, message_id: str, line: int) -> str:
+    """A message's own id outlives the renaming of its file, so a line is cited only where there is none."""
+    return f"msg_id:{message_id}" if is_citable(message_id) and is_citable(session) else f"{path}#line-{line}"

@@ -1,0 +1,61 @@
+"""The Observer's place, kept in the record: which messages it has read, and the write that it is in the middle of.
+
+It is a set of marks and no time or offset, so a transcript may be rotated, copied, or turn up late.
+"""
+
+import json
+from collections.abc import Callable, Iterable
+from itertools import starmap
+
+from ..store.decisions import OBSERVER_CREDITS, credit_key
+from ..store.record import Record
+from .results import Observation
+
+# The number is the format's. The marks are spread over 256 keys, so that a run rewrites little.
+_READ = "observer.1.read."
+_FAILED = "observer.1.failed"
+_INTENT = "observer.1.intent"
+
+
+class Place:
+    """It holds digests, and no text that `erase` would have to find."""
+
+    def __init__(self, record: Record) -> None:
+        self._record = record
+
+    def unread(self, marks: Iterable[str]) -> list[str]:
+        """Those that failed before come last, and take turns, so that none can hold the others up."""
+        rows = self._record.rows("SELECT value FROM meta WHERE key LIKE ?", f"{_READ}%")
+        read = {mark for (value,) in rows for mark in value.split()}
+        turns = {mark: turn for turn, mark in enumerate(self.failed(), 1)}
+        return sorted((mark for mark in marks if mark not in read), key=lambda mark: turns.get(mark, 0))
+
+    def failed(self) -> list[str]:
+        return self._record.meta(_FAILED).split()
+
+    def note_failure(self, marks: list[str]) -> None:
+        self._record.set_meta(_FAILED, " ".join([*(mark for mark in self.failed() if mark not in marks), *marks]))
+
+    def intend(self, marks: list[str], observations: list[Observation]) -> None:
+        """Before the file is touched, so that whichever scan finds the lines knows whose they are."""
+        credits = {credit_key(one.path, one.text): [f"Observer ({one.model})", one.quote_id] for one in observations}
+        earlier = json.loads(self._record.meta(OBSERVER_CREDITS) or "{}")
+        with self._record.transaction():
+            self._record.set_meta(OBSERVER_CREDITS, json.dumps(earlier | credits))
+            self._record.set_meta(_INTENT, json.dumps({"marks": marks, "lines": list(credits)}))
+
+    def advance(self, marks: list[str]) -> None:
+        with self._record.transaction():
+            for mark in marks:
+                key = f"{_READ}{mark[:2]}"
+                self._record.set_meta(key, " ".join(sorted({*self._record.meta(key).split(), mark})))
+            self._record.set_meta(_FAILED, " ".join(mark for mark in self.failed() if mark not in marks))
+            self._record.set_meta(_INTENT, "")
+
+    def settle(self, lines_present: Callable[[], Iterable[tuple[str, str]]]) -> None:
+        """After a scan. A run that was killed has read its messages if the scan found all of its lines."""
+        if intent := json.loads(self._record.meta(_INTENT) or "{}"):
+            has_landed = set(starmap(credit_key, lines_present())) >= set(intent["lines"])
+            self.advance(intent["marks"] if has_landed else [])
+        if self._record.meta(OBSERVER_CREDITS):
+            self._record.set_meta(OBSERVER_CREDITS, "")

@@ -1,0 +1,73 @@
+"""Whether memory has a fact already, or had it until a person took it out."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from datetime import datetime
+
+from ..claims.statement import Statement
+from ..language.words import plain, terms
+from ..store.snapshot import Snapshot
+from .support import is_denied
+
+SAME_CLAIM, SAME_SUBJECT = 0.8, 0.5
+_PEOPLE = terms("owner user")
+
+_HELD = """
+SELECT scope, coalesce(corrected_text, text), ts, false FROM memories
+WHERE state = 'live' OR corrected_text IS NOT NULL
+UNION ALL
+SELECT scope, before, trail.ts, true FROM trail JOIN corrections USING (seq) JOIN memories ON id = target_id
+WHERE action IN ('correct', 'retract') AND before IS NOT NULL
+"""
+
+
+@dataclass(frozen=True)
+class _Held:
+    text: str
+    ts: datetime
+    is_withdrawn: bool
+
+
+class Repeats:
+    def __init__(self, snapshot: Snapshot) -> None:
+        self._by_term: dict[tuple[str, str], list[_Held]] = defaultdict(list)
+        for row in snapshot.query(_HELD).rows:
+            self.add(*row)
+
+    def add(self, scope: str, text: str, ts: datetime | None, is_withdrawn: bool = False) -> None:
+        held = _Held(text, ts or datetime.min, is_withdrawn)  # noqa: DTZ901 (the views' times are naive)
+        for term in terms(text):
+            self._by_term[scope, term].append(held)
+
+    def objection(self, scope: str, text: str, said: datetime | None) -> str:
+        fact = Statement(text, None)
+        lists = sorted((self._by_term[scope, term] + self._by_term["", term] for term in terms(text)), key=len)
+        # Whatever shares half of its terms has one of the rarer half.
+        others = {held: Statement(held.text, None) for sharing in lists[: len(lists) // 2 + 1] for held in sharing}
+        same = [held for held, other in others.items() if _says_the_same(fact, other)]
+        if any(held.is_withdrawn and not (said and said > held.ts) for held in same):
+            return "a person has corrected or retracted it"
+        copies = [held.ts for held in same if not held.is_withdrawn]
+        # To go back to an earlier decision is news.
+        is_overtaken = any(
+            max(copies) < held.ts <= said and held not in same and _overlap(fact, other) >= SAME_SUBJECT
+            for held, other in others.items()
+            if copies and said and not held.is_withdrawn
+        )
+        return "memory has it already" if copies and not is_overtaken else ""
+
+
+def _overlap(one: Statement, other: Statement) -> float:
+    own, theirs = one.topic - _PEOPLE, other.topic - _PEOPLE
+    return len(own & theirs) / max(len(own), len(theirs), 1)
+
+
+def _says_the_same(fact: Statement, other: Statement) -> bool:
+    if plain(fact.text) == plain(other.text):
+        return True
+    adds_nothing = fact.topic - _PEOPLE <= other.topic and _overlap(fact, other) >= SAME_CLAIM
+    return (
+        adds_nothing
+        and fact.values_shared_with(other) == len(fact.values)
+        and is_denied(fact.text) == is_denied(other.text)
+    )

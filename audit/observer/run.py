@@ -1,0 +1,139 @@
+"""One run of the Observer: ask the chain of models about what is new, sift their lines, and write the rest."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from ..api.reading import Reading
+from ..errors import ModelError, WriteBackError
+from ..language.chat import ask, name_of
+from ..progress import tracked
+from ..scan.intake import without_excluded
+from ..settings.section import ChatModel
+from ..settings.tending import ObserverSettings
+from ..sources.layout import Passed
+from ..store.record import Record
+from .log_file import Entry, LogFile
+from .messages import Message, count_unidentified, load_messages, owners_marks
+from .place import Place
+from .prompt import Batch, Line, batches, read_reply
+from .repeats import Repeats
+from .results import Dropped, Observation, Observed
+from .support import support_of
+
+
+@dataclass(frozen=True)
+class _Fact:
+    entry: Entry
+    message: Message
+    model: str
+
+
+@dataclass
+class Run:
+    workspace: Reading
+    record: Record
+    settings: ObserverSettings
+    is_dry: bool
+    result: Observed = field(default_factory=Observed)
+
+    def observe(self, *, again: bool) -> Observed:
+        place, result = Place(self.record), self.result
+        scopes = self.workspace.read(lambda snapshot: owners_marks(snapshot, self.settings.since))
+        unread = list(scopes) if again else place.unread(scopes)
+        files = {scope: self._file_for(scope) for scope in sorted({scopes[mark] for mark in unread})}
+        chosen = [mark for mark in unread if files[scopes[mark]]][: self.settings.max_messages]
+        messages = self.workspace.read(lambda snapshot: load_messages(snapshot, chosen)) if chosen else []
+        work = list(batches(messages, self.settings.batch_chars, set(place.failed())))
+        for batch in tracked(work, "Observing", self.workspace.progress):
+            file = files[batch.messages[0].scope]
+            if file is None or not self._take(batch, file, place):
+                result.is_complete = False
+                break
+        result.waiting = len(unread) - result.read
+        result.unidentified = self.workspace.read(count_unidentified)
+        return result
+
+    @cached_property
+    def _chain(self) -> list[ChatModel]:
+        return list(self.settings.models)
+
+    @cached_property
+    def _repeats(self) -> Repeats:
+        return self.workspace.read(Repeats)
+
+    def _file_for(self, scope: str) -> LogFile | None:
+        try:
+            file = LogFile(self.workspace.root, scope, self.settings.file)
+            file.check_writable()
+            if without_excluded([Passed(file.path, "")], self.workspace.settings.exclude)[0].reason:
+                raise WriteBackError(f"{file.path} is excluded in the settings, so what it holds would go unchecked.")
+        except WriteBackError as error:
+            self._complain(str(error))
+            self.result.is_complete = False
+            return None
+        return file
+
+    def _take(self, batch: Batch, file: LogFile, place: Place) -> bool:
+        """Whether the batch was dealt with. If not, none of it is written or marked as read."""
+        marks, facts = [message.mark for message in batch.messages], list[_Fact]()
+        for prompt in batch.prompts:
+            if (answer := self._ask_chain(prompt, batch.messages)) is None:
+                self._complain("No model answered. The messages stay unread, for the next run.")
+                if not self.is_dry:
+                    place.note_failure(marks)
+                return False
+            facts += filter(self._is_new, answer)
+        written = [Observation(fact.entry.text, file.path, fact.message.quote_id, fact.model) for fact in facts]
+        if not self.is_dry:
+            try:
+                if facts:
+                    place.intend(marks, written)
+                    with self.workspace.state.write_lock(self.workspace.progress):
+                        file.append([fact.entry for fact in facts])
+            except WriteBackError as error:
+                self._complain(f"{error} The messages stay unread, for the next run.")
+                return False
+            place.advance(marks)
+        self.result.written += written
+        self.result.read += len(marks)
+        return True
+
+    def _ask_chain(self, prompt: str, messages: list[Message]) -> list[_Fact] | None:
+        """None if no model answered. One whose every line fails has answered, but the next may do better."""
+        answer: list[_Fact] | None = None
+        for model in list(self._chain):
+            try:
+                lines = read_reply(ask(model, prompt), messages)
+            except ModelError as error:
+                self._complain(f"{name_of(model)}: {error}.")
+                # So that the next batch does not wait for it to fail again.
+                self._chain.remove(model)
+                self._chain.append(model)
+                continue
+            answer = [fact for line in lines if (fact := self._sifted(line, name_of(model)))]
+            if answer or not lines:
+                break
+        return answer
+
+    def _sifted(self, line: Line, model: str) -> _Fact | None:
+        objection = "it cites no message"
+        if line.message:
+            support = support_of(line.text, line.message, self.settings.min_support)
+            entry = Entry.of(line.text, line.kind, line.message, support)
+            if not support.objection and entry.reads_back:
+                return _Fact(entry, line.message, model)
+            objection = support.objection or "it would not read back as one observation"
+        self.result.dropped.append(Dropped(line.text, objection, model))
+        return None
+
+    def _is_new(self, fact: _Fact) -> bool:
+        claim = fact.message.scope, fact.entry.text, fact.message.ts
+        if objection := self._repeats.objection(*claim):
+            self.result.dropped.append(Dropped(fact.entry.text, objection, fact.model))
+        else:
+            self._repeats.add(*claim)
+        return not objection
+
+    def _complain(self, problem: str) -> None:
+        if problem not in self.result.problems:
+            self.result.problems.append(problem)

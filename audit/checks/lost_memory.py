@@ -42,7 +42,7 @@ def _between_scans(case: Case) -> Iterator[Finding]:
 def _overwritten(case: Case) -> Iterator[Finding]:
     """A diary only grows, so a write that replaces one and drops lines shows a loss even on a first scan."""
     diaries = MemoryPaths(path for path in case.sources if full_date_in(path) and path.endswith(".md"))
-    writes = [turn for turn in case.corpus.turns if turn.kind == "write" and turn.ts]
+    writes = [turn for turn in case.corpus.writes if turn.ts]
     written: dict[str, dict[str, str]] = defaultdict(dict)
     for write in sorted(writes, key=lambda turn: str(turn.ts)):
         for path in diaries.matching(write.target):

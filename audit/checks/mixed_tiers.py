@@ -25,7 +25,8 @@ def _run(case: Case) -> Iterator[Finding]:
 
 def _among_quotes(case: Case) -> Iterator[Finding]:
     strays: dict[str, list[str]] = defaultdict(list)
-    for turn in (turn for turn in case.corpus.turns if case.sources[turn.path].format == "raw-facts"):
+    logs = {path for path, source in case.sources.items() if source.format == "raw-facts"}
+    for turn in (turn for turn in case.corpus.turns if turn.path in logs) if logs else ():
         if turn.kind == "summary" or (turn.speaker == "unknown" and _INFERENCE.search(turn.text)):
             strays[turn.path].append(turn.id)
     for path, quote_ids in strays.items():

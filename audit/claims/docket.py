@@ -46,8 +46,7 @@ class Docket:
 
     def of_turn(self, turn: Turn, start: int = 0, end: int = 0) -> list[Statement]:
         if (turn.id, start) not in self._of_turn:
-            before = (self.corpus.turns[at] for at in self.corpus.before(self.corpus.positions[turn.id]))
-            prompt = next(before, None)
+            prompt = self.corpus.previous(self.corpus.positions[turn.id])
             is_reply = prompt and prompt.kind == "say" and prompt.speaker_kind == "agent"
             asked = prompt.text[-PROMPT_CHARS:] if prompt and is_reply else ""
             self._of_turn[turn.id, start] = turn_statements(turn, turn.text[start : end or None], asked)
@@ -81,8 +80,7 @@ class Docket:
     @cached_property
     def owner_terms(self) -> frozenset[str]:
         """What memory calls the owner: a name, the start of one, or a role."""
-        spoken = {turn.speaker for turn in self.corpus.turns if turn.speaker_kind == "owner"}
-        names = terms(" ".join(["user owner 用户 主人", *spoken]))
+        names = terms(" ".join(["user owner 用户 主人", *self.corpus.owner_names]))
         short_forms = {name for name in self.names if len(name) > 2 and any(full.startswith(name) for full in names)}
         return names | short_forms | self._names_in_profile()
 

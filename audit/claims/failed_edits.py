@@ -17,8 +17,8 @@ STRENGTH = 0.8
 def failed_edits(docket: Docket) -> Iterator[Clash]:
     corpus = docket.corpus
     paths = MemoryPaths(memory.path for memory in docket.standing)
-    for position, attempt in enumerate(corpus.turns):
-        if attempt.kind != "attempt" or not attempt.old_text:
+    for position in corpus.where(lambda voice: voice.kind == "attempt"):
+        if not (attempt := corpus.turns[position]).old_text:
             continue
         asked = next((corpus.turns[at] for at in corpus.before(position) if corpus.is_owners[at]), None)
         claims = [memory for path in paths.matching(attempt.target) for memory in docket.search.in_file(path)]

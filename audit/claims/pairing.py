@@ -69,7 +69,7 @@ def _rivals(docket: Docket, models: Models) -> Iterator[tuple[Memory, list[State
     by_meaning, born_of = _nearest_by_meaning(claims, docket, models), _by_source_turn(docket)
     for scope, own in by_scope.items():
         peers = own + by_scope.get("", []) if scope else claims
-        index = TermIndex.of(terms(peer.text) for peer in peers)
+        index = TermIndex.of(peer.text for peer in peers)
         for claim in own:
             wanted = frozenset().union(*(side.topic for old in docket.of_memory(claim) for side in old.versions))
             turns = _later_words(claim, wanted, docket)
@@ -97,7 +97,7 @@ def _by_source_turn(docket: Docket) -> dict[str, list[Memory]]:
 def _later_words(claim: Memory, wanted: frozenset[str], docket: Docket) -> list[Turn]:
     corpus, born = docket.corpus, docket.born(claim)
     found, scores = corpus.index.search(corpus.index.weights(wanted | terms(claim.text)))
-    allowed = corpus.is_owners[found] & corpus.in_scope(claim.scope)[found]
+    allowed = corpus.is_owners[found] & corpus.in_scope(claim.scope)[found] & (scores > corpus.index.chance_score)
     allowed &= corpus.times[found] > born.timestamp() if born else True
     cited = set(docket.origins[claim.id].turn_ids)
     turns = (corpus.turns[at] for at in best(found[allowed], scores[allowed], NEAREST))

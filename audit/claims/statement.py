@@ -40,8 +40,8 @@ _FILLER = terms(
 class Statement:
     text: str
     ts: datetime | None
-    around: frozenset[str] = frozenset()
-    """Terms of its headings, and of the sentences beside it."""
+    setting: str = ""
+    """Its headings, and the sentences beside it."""
     memory: Memory | None = None
     turn: Turn | None = None
     """For a sentence that was said: the turn it is from."""
@@ -56,6 +56,10 @@ class Statement:
     @cached_property
     def topic(self) -> frozenset[str]:
         return topic_of(self.text)
+
+    @cached_property
+    def around(self) -> frozenset[str]:
+        return topic_of(self.setting)
 
     @cached_property
     def names(self) -> frozenset[str]:
@@ -149,8 +153,8 @@ def sentences(text: str) -> list[str]:
 def memory_statements(memory: Memory, ts: datetime | None) -> list[Statement]:
     title = " ".join(_INDEX_LINK.findall(memory.text))
     text = _MARKUP.sub("", _INDEX_LINK.sub("", memory.text) if memory.tags.get("role") == "index" else memory.text)
-    around = topic_of(" ".join([*memory.headings[-1:], title, memory.tags.get("columns", ""), text[:MAX_AROUND_CHARS]]))
-    return [Statement(part.lstrip("—– "), ts, around, memory=memory) for part in sentences(text)]
+    setting = " ".join([*memory.headings[-1:], title, memory.tags.get("columns", ""), text[:MAX_AROUND_CHARS]]).strip()
+    return [Statement(part.lstrip("—– "), ts, setting, memory=memory) for part in sentences(text)]
 
 
 def turn_statements(turn: Turn, text: str, prompt: str) -> list[Statement]:
@@ -158,7 +162,7 @@ def turn_statements(turn: Turn, text: str, prompt: str) -> list[Statement]:
     parts = sentences(text)
     return [
         Statement(
-            part, turn.ts, topic_of(" ".join([prompt if at == 0 else "", *parts[max(at - 1, 0) : at + 2]])), turn=turn
+            part, turn.ts, " ".join([prompt if at == 0 else "", *parts[max(at - 1, 0) : at + 2]]).strip(), turn=turn
         )
         for at, part in enumerate(parts)
     ]

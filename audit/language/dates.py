@@ -26,6 +26,9 @@ _SPELLINGS = [
         r"(?P<day>[0-3]?\d) tháng (?P<month>[01]?\d)(?:(?: năm |/)(?P<year>\d{4}))?(?!\d)",
     )
 ]
+_DIGIT = re.compile(r"\d")
+# Far quicker to rule out than the spellings.
+_DATE_HINT = re.compile(rf"\d[-/._]\d|20\d{{6}}|{'|'.join(MONTHS)}")
 _NUMERIC = re.compile(r"(?<![\w/.])(\d\d?)(?:/(\d\d?)(?:/(\d{4}))?|[.-](\d\d?)[.-](\d{4}))(?![\w/]|\.\d)")
 
 
@@ -77,7 +80,7 @@ def with_clock(day: datetime, clock: str) -> datetime:
 
 def date_mentions(text: str, *, day_first: bool | None = None) -> list[DateMention]:
     """In order of appearance. Unless `day_first` settles it, 3/5 is no date, and 3/25 is one only with a year."""
-    if not any(map(str.isdigit, text)):
+    if not _DIGIT.search(text) or (text.isascii() and not _DATE_HINT.search(text.lower())):
         return []
     found: list[DateMention] = []
 

@@ -20,6 +20,8 @@ _ENGLISH_NUMBER = re.compile(
     r"(?: (hundred|thousand))?",
     re.IGNORECASE,
 )
+# Far quicker to rule out than the pattern above.
+_ENGLISH_HINT = re.compile("|".join([*_ENGLISH, f"an? {_TIME_UNIT}"]))
 _VIETNAMESE_NUMBER = re.compile(
     rf"(?<!thứ )\b({'|'.join(_VIETNAMESE)})(?= (?:ngày|tuần|tháng|năm|tiếng|giờ|lần|triệu))", re.I
 )
@@ -30,7 +32,8 @@ _CHINESE_NUMBER = re.compile(
 
 
 def with_digits(text: str) -> str:
-    text = _ENGLISH_NUMBER.sub(_english, text)
+    if _ENGLISH_HINT.search(text.lower()):
+        text = _ENGLISH_NUMBER.sub(_english, text)
     if text.isascii():
         return text
     text = _VIETNAMESE_NUMBER.sub(lambda word: str(_VIETNAMESE[word[0].lower()]), text)

@@ -1,13 +1,20 @@
 """An inverted index over sets of terms."""
 
 import math
+import zlib
+from array import array
+from bisect import bisect_left
 from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
-import pyarrow as pa
 from numpy.typing import NDArray
 
-Positions = NDArray[np.int64]
+from .words import ByWord, phrase_terms, word_terms
+
+Positions = NDArray[np.intp]
+Scores = NDArray[np.float64]
 
 # BM25's saturation and length normalisation.
 K1, B = 0.9, 0.4
@@ -15,58 +22,117 @@ MIN_TYPICAL_TERMS, MAX_RELATIVE_LENGTH = 8.0, 8
 PADDING_DOCUMENTS = 20
 # A term in more documents than this finds nothing by itself, and costs the most.
 COMMON_TERM_DOCUMENTS = 5000
+CHANCE_DOCUMENTS = 50
+SORTED_WHOLE = 200
+
+
+def _key(term: str) -> int:
+    """Numbers are quicker to store and sort than words. Two terms that share one only gain each other's candidates."""
+    return zlib.crc32(term.encode())
+
+
+_word_keys = ByWord(lambda word: tuple(map(_key, word_terms(word))))
+
+
+@dataclass(frozen=True)
+class Documents:
+    """The keys of each document's distinct terms, end to end."""
+
+    keys: NDArray[np.uint32]
+    lengths: NDArray[np.int32]
+
+    @classmethod
+    def of(cls, texts: Iterable[str]) -> "Documents":
+        keys, lengths = array("I"), array("i")
+        for text in texts:
+            distinct = set(chain.from_iterable(map(_word_keys.__getitem__, text.split())))
+            distinct.update(map(_key, phrase_terms(text)))
+            keys.extend(distinct)
+            lengths.append(len(distinct))
+        return cls(np.asarray(keys, np.uint32), np.asarray(lengths, np.int32))
+
+    @classmethod
+    def joined(cls, parts: list["Documents"]) -> "Documents":
+        parts = parts or [cls.of(())]
+        return cls(np.concatenate([part.keys for part in parts]), np.concatenate([part.lengths for part in parts]))
 
 
 class TermIndex:
-    def __init__(self, documents: pa.Array) -> None:
-        """`documents` holds one list of distinct terms for each document."""
-        encoded = documents.flatten().dictionary_encode()
-        term_numbers = encoded.indices.to_numpy()
-        self._numbers: dict[str, int] = {term: number for number, term in enumerate(encoded.dictionary.to_pylist())}
-        lengths = np.diff(documents.offsets.to_numpy())
+    def __init__(self, documents: Documents) -> None:
+        lengths = documents.lengths
         self.size = len(lengths)
-        self._postings = np.repeat(np.arange(self.size), lengths)[np.argsort(term_numbers, kind="stable")]
-        self._starts: list[int] = [0, *np.cumsum(np.bincount(term_numbers, minlength=len(self._numbers))).tolist()]
+        # Each entry is a key above a document's number, so that one sort orders both.
+        entries = np.empty(len(documents.keys), "<u8")
+        numbers, keys = entries.view("<u4")[::2], entries.view("<u4")[1::2]
+        numbers[:], keys[:] = np.repeat(np.arange(self.size, dtype=np.uint32), lengths), documents.keys
+        entries.sort()
+        starts = np.flatnonzero(np.concatenate(([len(keys) > 0], keys[1:] != keys[:-1])))
+        self._postings = numbers.astype(np.int32)
+        self._numbers: dict[int, int] = dict(zip(keys[starts].tolist(), range(len(starts)), strict=True))
+        self._starts: list[int] = [*starts.tolist(), len(keys)]
+        self._weights: dict[str, float] = {}
+        self._scores = np.zeros(self.size)
         typical = max(float(np.median(lengths[lengths > 0])), MIN_TYPICAL_TERMS) if lengths.any() else 1.0
-        self.length_factors = (K1 + 1) / (1 + K1 * (1 - B + B * np.minimum(lengths / typical, MAX_RELATIVE_LENGTH)))
+        self._length_factors = (K1 + 1) / (1 + K1 * (1 - B + B * np.minimum(lengths / typical, MAX_RELATIVE_LENGTH)))
 
     @classmethod
-    def of(cls, documents: Iterable[Iterable[str]]) -> "TermIndex":
-        return cls(pa.array([list(document) for document in documents], pa.list_(pa.string())))
+    def of(cls, texts: Iterable[str]) -> "TermIndex":
+        return cls(Documents.of(texts))
 
-    def holding(self, term: str) -> Positions:
+    def holding(self, term: str) -> NDArray[np.int32]:
         """The documents that hold a term, in order."""
-        number = self._numbers.get(term)
+        number = self._numbers.get(_key(term))
         return self._postings[:0] if number is None else self._postings[self._starts[number] : self._starts[number + 1]]
+
+    def holding_between(self, term: str, start: int, stop: int) -> Iterable[int]:
+        number = self._numbers.get(_key(term))
+        if number is None:
+            return ()
+        postings, end = self._postings.data, self._starts[number + 1]
+        first = bisect_left(postings, start, self._starts[number], end)
+        return postings[first : bisect_left(postings, stop, first, min(first + stop - start, end))]
 
     def weight(self, term: str) -> float:
         """Inverse document frequency. A small collection is padded, or its every term would look common."""
-        number = self._numbers.get(term)
-        count = 1 if number is None else self._starts[number + 1] - self._starts[number]
-        weight = math.log((self.size + PADDING_DOCUMENTS) / (count + 0.5))
-        is_fragment = " " in term or (len(term) == 1 and not term.isascii())
-        return weight / 2 if is_fragment else weight
+        if term not in self._weights:
+            weight = math.log((self.size + PADDING_DOCUMENTS) / (max(len(self.holding(term)), 1) + 0.5))
+            is_fragment = " " in term or (len(term) == 1 and not term.isascii())
+            self._weights[term] = weight / 2 if is_fragment else weight
+        return self._weights[term]
 
     def weights(self, terms: Iterable[str]) -> dict[str, float]:
         return {term: self.weight(term) for term in sorted(terms)}
 
-    def search(self, weights: dict[str, float]) -> tuple[Positions, NDArray[np.float64]]:
-        """The documents that hold any of the terms, with their BM25 scores."""
-        postings = sorted(((self.holding(term), weight) for term, weight in weights.items()), key=lambda p: len(p[0]))
-        postings = [posting for posting in postings if len(posting[0])]
+    @property
+    def chance_score(self) -> float:
+        """So many documents reach a lower score by chance that such a match says nothing."""
+        return math.log(max(self.size / CHANCE_DOCUMENTS, 1))
+
+    def search(self, weights: dict[str, float]) -> tuple[Positions, Scores]:
+        """The documents that hold any of the terms, in order, with their BM25 scores."""
+        postings = [(documents, weight) for term, weight in weights.items() if len(documents := self.holding(term))]
+        postings.sort(key=lambda posting: len(posting[0]))
         postings = postings[:1] + [posting for posting in postings[1:] if len(posting[0]) <= COMMON_TERM_DOCUMENTS]
         if not postings:
-            return self._postings[:0], np.zeros(0)
-        found, places = np.unique(np.concatenate([documents for documents, _ in postings]), return_inverse=True)
-        gains = np.repeat([weight for _, weight in postings], [len(documents) for documents, _ in postings])
-        return found, np.bincount(places, gains) * self.length_factors[found]
+            return np.zeros(0, np.intp), np.zeros(0)
+        for documents, weight in postings:
+            np.add.at(self._scores, documents, weight)
+        found = np.sort(np.concatenate([documents for documents, _ in postings]))
+        found = found[np.concatenate(([True], found[1:] != found[:-1]))].astype(np.intp)
+        scores = self._scores[found] * self._length_factors[found]
+        self._scores[found] = 0
+        return found, scores
 
 
-def best(positions: Positions, scores: NDArray[np.float64], count: int) -> list[int]:
+def best(positions: Positions, scores: Scores, count: int) -> list[int]:
+    """Of equals, the earlier."""
+    if len(scores) > max(SORTED_WHOLE, count):
+        is_high = scores >= np.partition(scores, -count)[-count]
+        positions, scores = positions[is_high], scores[is_high]
     return positions[np.argsort(-scores, kind="stable")[:count]].tolist()
 
 
 def coverage(weights: dict[str, float], found: frozenset[str]) -> float:
     """The share of the weighted terms that are among those found."""
-    total = sum(weights.values())
-    return sum(weight for term, weight in weights.items() if term in found) / total if total else 0.0
+    held = sum([weight for term, weight in weights.items() if term in found])
+    return held / sum(weights.values()) if held else 0.0

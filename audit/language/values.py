@@ -38,6 +38,8 @@ _MORNING = re.compile(r"am|a\.m|sáng|早上|上午|凌晨", re.IGNORECASE)
 _DAYPART = r"(?: ?([ap]\.?m\b\.?|sáng|chiều|tối))"
 _UNIT = re.compile(r" ?([个台位张条次]?[\u3400-\u9fff]|[^\W\d]{1,24})")
 _DIGIT = re.compile(r"\d")
+_NAMED_TIME = re.compile("noon|mid[dn]|mon|tue|wed|thu|fri|sat|sunday")
+BEFORE_A_DIGIT = len("quarter past ")
 _CLASSIFIERS = ("cái", "个")
 _NO_UNIT = re.compile("starting|going|instead|max|tops|sharp|next|until")
 # After these, "thứ hai" is "the second", and not Monday.
@@ -80,17 +82,22 @@ class Valued:
 
 @lru_cache(maxsize=50_000)
 def read_values(sentence: str) -> Valued:
-    text = _NO_VALUE.sub(" ", with_digits(sentence))
+    text = with_digits(sentence)
+    if "://" in text or _DIGIT.search(text):
+        text = _NO_VALUE.sub(" ", text)
     values: list[Value] = []
     for date in reversed(date_mentions(text, day_first=True if language_of(text) == "vi" else None)):
         values.insert(0, Value("date", frozenset({date.month * 100 + date.day}), text[date.start : date.end]))
         text = f"{text[: date.start]} {text[date.end :]}"
-    for pattern, read in _READERS:
-        if "\\d" in pattern.pattern and not _DIGIT.search(text):
-            continue
-        if matches := list(pattern.finditer(text)):
+    # Most sentences hold no value, and a quick look saves trying each pattern at each letter.
+    is_worth_trying = {None: not text.isascii(), _NAMED_TIME: _NAMED_TIME.search(text.lower())}
+    digit = _DIGIT.search(text)
+    for pattern, read, needs in _READERS:
+        start = max(digit.start() - BEFORE_A_DIGIT, 0) if digit and needs is _DIGIT else 0
+        if is_worth_trying.get(needs, digit) and (matches := list(pattern.finditer(text, start))):
             values += [value for match in matches for value in read(match)]
             text = pattern.sub(" ", text)
+            digit = _DIGIT.search(text)
     return Valued(tuple(values), text)
 
 
@@ -119,6 +126,10 @@ def _digital_clock(match: re.Match[str]) -> Iterator[Value]:
 def _spoken_clock(match: re.Match[str]) -> Iterator[Value]:
     hour, part = int(match[2]), match[1].lower()
     return _clock(match[0], *((hour - 1, 45) if part.endswith("to") else (hour, 30 if "half" in part else 15)))
+
+
+def _twelve(match: re.Match[str]) -> Iterator[Value]:
+    return _clock(match[0], 12, 0, "am" if "night" in match[0] else "pm")
 
 
 def _chinese_clock(match: re.Match[str]) -> Iterator[Value]:
@@ -167,23 +178,24 @@ def _amount(kind: str) -> Callable[[re.Match[str]], Iterator[Value]]:
     return read
 
 
+# In the order in which they are tried, each with what a text must hold for it to match; None is a foreign script.
 _READERS = [
-    (re.compile(pattern, re.IGNORECASE), read)
-    for pattern, read in (
-        (r"(下午|晚上|傍晚|早上|上午|凌晨|中午)? ?(\d\d?) ?点 ?(半|\d\d?)?分?", _chinese_clock),
-        (rf"(?<![\d.:])(\d\d?):(\d\d)(?::\d\d)?{_DAYPART}?", _digital_clock),
-        (rf"(?<![\d.])(\d\d?)(?:\.(\d\d))?{_DAYPART}", _digital_clock),
-        (rf"(?<![\d.])(\d\d?)(?:h| giờ| o'?clock| (?=rưỡi)) ?(rưỡi|\d\d\b)?{_ENDS}{_DAYPART}?", _digital_clock),
-        (r"(?<![\w.,:/-])(0[1-9])()()(?![\w/-]|[.,:]\d| \w)", _digital_clock),
-        (r"\b(half(?: past)?|quarter (?:past|to)) (\d\d?)\b", _spoken_clock),
-        (r"\b(?:noon|midday|midnight)\b", lambda match: _clock(match[0], 12, 0, "am" if "night" in match[0] else "pm")),
-        (rf"\b{_WEEKDAY}(?:(?: ?[-–] ?| to | through ){_WEEKDAY})?\b", _weekday),
-        (rf"{_NOT_ORDINAL}\bthứ ([2-7]|hai|ba|tư|năm|sáu|bảy)\b|chủ nhật", _numbered_weekday),
-        (r"(?:周|星期|礼拜)([一二三四五六日天])", _numbered_weekday),
-        (rf"[$£€¥₫] ?(\d+(?:[.,]\d+)*){_MULTIPLIER}", _amount("money")),
-        (rf"{_NUMBER}{_MULTIPLIER} ?{_CURRENCY}", _amount("money")),
-        (rf"{_NUMBER}() ?(?:%|percent|per cent|phần trăm)", _amount("percent")),
-        (rf"{_NUMBER}[ -]?({'|'.join(SECONDS_IN)}){_ENDS}", _duration),
-        (rf"{_NUMBER}{_MULTIPLIER}(?!\d|st\b|nd\b|rd\b|th\b|[a-f]+\d)", _amount("number")),
+    (re.compile(pattern, re.IGNORECASE), read, needs)
+    for pattern, read, needs in (
+        (r"(下午|晚上|傍晚|早上|上午|凌晨|中午)? ?(\d\d?) ?点 ?(半|\d\d?)?分?", _chinese_clock, None),
+        (rf"(?<![\d.:])(\d\d?):(\d\d)(?::\d\d)?{_DAYPART}?", _digital_clock, _DIGIT),
+        (rf"(?<![\d.])(\d\d?)(?:\.(\d\d))?{_DAYPART}", _digital_clock, _DIGIT),
+        (rf"(?<![\d.])(\d\d?)(?:h| giờ| o'?clock| (?=rưỡi)) ?(rưỡi|\d\d\b)?{_ENDS}{_DAYPART}?", _digital_clock, _DIGIT),
+        (r"(?<![\w.,:/-])(0[1-9])()()(?![\w/-]|[.,:]\d| \w)", _digital_clock, _DIGIT),
+        (r"\b(half(?: past)?|quarter (?:past|to)) (\d\d?)\b", _spoken_clock, _DIGIT),
+        (r"\b(?:noon|midday|midnight)\b", _twelve, _NAMED_TIME),
+        (rf"\b{_WEEKDAY}(?:(?: ?[-–] ?| to | through ){_WEEKDAY})?\b", _weekday, _NAMED_TIME),
+        (rf"{_NOT_ORDINAL}\bthứ ([2-7]|hai|ba|tư|năm|sáu|bảy)\b|chủ nhật", _numbered_weekday, None),
+        (r"(?:周|星期|礼拜)([一二三四五六日天])", _numbered_weekday, None),
+        (rf"[$£€¥₫] ?(\d+(?:[.,]\d+)*){_MULTIPLIER}", _amount("money"), _DIGIT),
+        (rf"{_NUMBER}{_MULTIPLIER} ?{_CURRENCY}", _amount("money"), _DIGIT),
+        (rf"{_NUMBER}() ?(?:%|percent|per cent|phần trăm)", _amount("percent"), _DIGIT),
+        (rf"{_NUMBER}[ -]?({'|'.join(SECONDS_IN)}){_ENDS}", _duration, _DIGIT),
+        (rf"{_NUMBER}{_MULTIPLIER}(?!\d|st\b|nd\b|rd\b|th\b|[a-f]+\d)", _amount("number"), _DIGIT),
     )
 ]

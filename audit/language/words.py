@@ -2,10 +2,10 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 from itertools import chain, pairwise
-from typing import Literal
+from typing import Literal, TypeVar
 
 import Stemmer
 
@@ -13,28 +13,61 @@ from .numerals import with_chinese_digits
 from .vocabulary import SPELLINGS, STOP_WORDS
 
 Language = Literal["en", "vi", "zh"]
+Result = TypeVar("Result")
+
+MAX_WORDS_REMEMBERED, MAX_WORD_CHARS = 400_000, 40
 
 HAN = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"  # with kana and hangul, which have no spaces to trust either
 
 _TOKEN = re.compile(rf"[{HAN}]+|\d+(?:[.,:]\d+)*(?:k\b)?|[^\W\d_{HAN}]+(?:['’][a-z]+)?", re.IGNORECASE)
 _HAN = re.compile(f"[{HAN}]")
+_ACCENTED = re.compile("[\u00c0-\u036f\u1ea0-\u1ef9]")
 _VIETNAMESE = re.compile("[ăđơưĩũ\u1ea0-\u1ef9]|\\b(?:không|và|là|có|các|này|khách|hàng|tháng|ngày)\\b", re.IGNORECASE)
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:[.,]\d{3})+")
 _SENTENCE = re.compile(r"(?:[^.!?\n。！？]|[.!?](?![\s]|$))+[.!?。！？]*")
 
 
-@lru_cache(maxsize=100_000)
+class ByWord(dict[str, Result]):
+    """Remembers what a function gives for each word. Millions are looked up, and no cache is as quick as a dict."""
+
+    def __init__(self, compute: Callable[[str], Result]) -> None:
+        self._compute = compute
+
+    def __missing__(self, word: str) -> Result:
+        if len(self) > MAX_WORDS_REMEMBERED:
+            self.clear()
+        result = self._compute(word)
+        return self.setdefault(word, result) if len(word) <= MAX_WORD_CHARS else result
+
+
+@lru_cache(maxsize=20_000)
 def terms(text: str) -> frozenset[str]:
     return frozenset(all_terms(text))
 
 
 def all_terms(text: str) -> Iterator[str]:
     """Uncached, and with repeats."""
-    if text.isascii():
-        return chain.from_iterable(map(_token_terms, _TOKEN.findall(text)))
-    tokens = _TOKEN.findall(with_chinese_digits(unicodedata.normalize("NFKC", text)))
-    pairs = _syllable_pairs(tokens) if _VIETNAMESE.search(text) else ()
-    return chain(chain.from_iterable(map(_token_terms, tokens)), pairs)
+    own = chain.from_iterable(map(_word_terms.__getitem__, text.split()))
+    return own if text.isascii() else chain(own, phrase_terms(text))
+
+
+def word_terms(word: str) -> tuple[str, ...]:
+    """Of what stands between two spaces."""
+    return tuple(chain.from_iterable(map(_token_terms, _tokens(word))))
+
+
+_word_terms = ByWord(word_terms)
+
+
+def phrase_terms(text: str) -> Iterable[str]:
+    """The terms that reach across a space."""
+    if text.isascii() or not _ACCENTED.search(text):
+        return ()
+    return _syllable_pairs(_tokens(text)) if _VIETNAMESE.search(unicodedata.normalize("NFKC", text)) else ()
+
+
+def _tokens(text: str) -> list[str]:
+    return _TOKEN.findall(text if text.isascii() else with_chinese_digits(unicodedata.normalize("NFKC", text)))
 
 
 def term_spans(text: str, wanted: frozenset[str]) -> list[tuple[int, int]]:
@@ -70,7 +103,7 @@ def plain(text: str) -> str:
     return " ".join(re.sub(r"[*_`]", "", text).casefold().split()).strip(" .。")
 
 
-@lru_cache(maxsize=500_000)
+@lru_cache(maxsize=100_000)
 def _token_terms(token: str) -> tuple[str, ...]:
     if token[0].isdigit():
         return _number_terms(token.lower())

@@ -1,5 +1,6 @@
 """For each memory, the few turns that are worth a close look: by the time it was born, and by its words."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import timedelta
 from itertools import islice
@@ -12,10 +13,11 @@ from ..model import Memory
 from .corpus import Corpus
 from .witnessed import Birth
 
-RECENT_TURNS = 14
+RECENT_TURNS = 8
 MAX_PERIOD_TURNS = 500
-MAX_LATER_TURNS = 5000
 BEST_BY_WORDS = 12
+# A turn is not looked at if it is both far behind the best and hardly better than chance.
+SHARE_OF_BEST, CHANCE_MARGIN = 0.45, 1.5
 # A memory's date is local, and a transcript's time is UTC.
 ZONE_SLACK = timedelta(hours=14)
 # An Observer stamps a line with the time of its message, or of its own run a little later.
@@ -30,7 +32,7 @@ class Inquiry:
     birth: Birth | None
     weights: dict[str, float]
     context_weights: dict[str, float]
-    period: list[int] = field(default_factory=list[int])
+    period: Sequence[int] = ()
     """The turns of the time or session in which it was born, as far as that is known."""
     positions: list[int] = field(default_factory=list[int])
 
@@ -43,13 +45,15 @@ def open_inquiry(memory: Memory, birth: Birth | None, sessions: list[str], corpu
     inquiry.period = _period(memory, birth, sessions, corpus)
     query = inquiry.weights | {term: weight / 3 for term, weight in inquiry.context_weights.items()}
     found, scores = corpus.index.search(query)
-    allowed = corpus.is_evidence[found] & _could_precede(inquiry, found, corpus)
-    in_period = np.isin(found, inquiry.period)
-    elsewhere = allowed & ~in_period & corpus.in_scope(memory.scope)[found]
-    nearby = [position for position in inquiry.period if corpus.is_evidence[position]]
+    in_period = corpus.among(found, inquiry.period)
+    allowed = corpus.is_evidence[found] & _could_precede(inquiry, found, in_period, corpus)
+    allowed &= in_period | corpus.in_scope(memory.scope)[found]
+    allowed &= scores >= min(scores[allowed].max(initial=0) * SHARE_OF_BEST, corpus.index.chance_score * CHANCE_MARGIN)
+    elsewhere = allowed & ~in_period
+    nearby = list(islice(filter(corpus.is_evidence.__getitem__, inquiry.period), RECENT_TURNS))
     inquiry.positions = sorted(
         {
-            *(nearby[:RECENT_TURNS] if birth or memory.timed else []),
+            *(nearby if birth or memory.timed else []),
             *best(found[allowed & in_period], scores[allowed & in_period], BEST_BY_WORDS),
             *best(found[elsewhere], scores[elsewhere], BEST_BY_WORDS // 3 if nearby else BEST_BY_WORDS),
         }
@@ -57,31 +61,30 @@ def open_inquiry(memory: Memory, birth: Birth | None, sessions: list[str], corpu
     return inquiry
 
 
-def _period(memory: Memory, birth: Birth | None, sessions: list[str], corpus: Corpus) -> list[int]:
+def _period(memory: Memory, birth: Birth | None, sessions: list[str], corpus: Corpus) -> Sequence[int]:
     """Nearest to the birth first, where there is such an order."""
     if birth:
-        return list(islice(corpus.before(birth.position), MAX_PERIOD_TURNS))
+        return corpus.before(birth.position)[:MAX_PERIOD_TURNS]
     if named := [position for session in sessions for position in corpus.sessions.get(session, ())]:
         return named
     if not memory.ts or memory.validated:
         return []
-    in_scope = corpus.in_scope(memory.scope)
-    if memory.timed and (moment := corpus.between(memory.ts - OBSERVER_LAG, memory.ts + OBSERVER_LAG)):
+    if memory.timed and (moment := corpus.between(memory.ts - OBSERVER_LAG, memory.ts + OBSERVER_LAG, memory.scope)):
         stamp = memory.ts.timestamp()
-        return sorted(filter(in_scope.__getitem__, moment), key=lambda position: abs(corpus.times[position] - stamp))
+        return sorted(moment, key=lambda position: abs(corpus.times[position] - stamp))
     day = memory.ts.replace(hour=0, minute=0, second=0)
     for slack in (timedelta(), ZONE_SLACK):
-        if turns := [at for at in corpus.between(day - slack, day + timedelta(1, -1) + slack) if in_scope[at]]:
+        if turns := corpus.between(day - slack, day + timedelta(1, -1) + slack, memory.scope):
             return turns
     return []
 
 
-def _could_precede(inquiry: Inquiry, found: np.ndarray, corpus: Corpus) -> np.ndarray:
+def _could_precede(inquiry: Inquiry, found: np.ndarray, in_period: np.ndarray, corpus: Corpus) -> np.ndarray:
     """A memory cannot rest on what was said after it. A turn with no time could have come at any."""
     memory, birth, times = inquiry.memory, inquiry.birth, corpus.times[found]
     if birth:
-        later = [birth.position, *islice(corpus.after(birth.position), MAX_LATER_TURNS)]
-        return ~(times > corpus.times[birth.position]) & ~((found >= later[0]) & (found <= later[-1]))
+        is_later_there = (found >= birth.position) & (found < corpus.after(birth.position).stop)
+        return ~(times > corpus.times[birth.position]) & ~is_later_there
     if memory.ts:
-        return ~(times > (memory.ts + timedelta(days=1) + ZONE_SLACK).timestamp()) | np.isin(found, inquiry.period)
+        return ~(times > (memory.ts + timedelta(days=1) + ZONE_SLACK).timestamp()) | in_period
     return np.ones(len(found), bool)

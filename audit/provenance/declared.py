@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections import defaultdict
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from ..language.passages import best_passage
 from ..language.term_index import coverage
@@ -33,10 +34,14 @@ class Resolver:
         self._paths = paths
         self._unread = unread
         self._by_key = {memory.key: memory for memory in search.memories if memory.key}
-        self._by_message: dict[str, list[int]] = defaultdict(list)
-        for position, turn in enumerate(corpus.turns):
+
+    @cached_property
+    def _by_message(self) -> dict[str, list[int]]:
+        by_message: dict[str, list[int]] = defaultdict(list)
+        for position, turn in enumerate(self._corpus.turns):
             if turn.message_id and not turn.mode:
-                self._by_message[turn.message_id].append(position)
+                by_message[turn.message_id].append(position)
+        return by_message
 
     def resolve(self, memory: Memory, earlier: Origin | None) -> Declared:
         """`earlier` is what the last scan found, if the memory has not changed since."""

@@ -89,13 +89,16 @@ def _own_words(
     candidates: list[Candidate], heard: list[Candidate], inquiry: Inquiry, corpus: Corpus
 ) -> Candidate | None:
     """The agent's turn that first brought the idea up, unless it only retells what it had just heard."""
+    spoken = [candidate for candidate in candidates if corpus.turns[candidate.position].speaker_kind == "agent"]
+    if not spoken:
+        return None
     stated = [candidate for candidate in heard[:MAX_LINKS] if not _states_nothing(candidate, inquiry, corpus)]
     best_stated = max((candidate.support for candidate in stated), default=0)
-    for candidate in candidates:
+    for candidate in spoken:
         turn = corpus.turns[candidate.position]
         is_far_behind = best_stated > candidate.support / 3 and candidate.odds < stated[0].odds - OWN_WORDS_MARGIN
         least = MIN_OWN_WORDS_SUPPORT if language_of(turn.text) == language_of(inquiry.memory.text) else MIN_SUPPORT
-        if turn.speaker_kind != "agent" or candidate.support < least or is_far_behind:
+        if candidate.support < least or is_far_behind:
             continue
         prompt = next((at for at in corpus.before(candidate.position) if corpus.is_evidence[at]), None)
         reports_a_result = prompt is not None and corpus.turns[prompt].kind == "result"
@@ -128,10 +131,13 @@ def _states_nothing(candidate: Candidate, inquiry: Inquiry, corpus: Corpus) -> b
     if turn.kind != "say" or is_question(inquiry.memory.text):
         return False
     sentence = best_sentence(turn.text[candidate.start : candidate.end], inquiry.weights)
-    previous = next(corpus.before(candidate.position), None)
-    answers_a_proposal = previous is not None and PROPOSAL.search(corpus.turns[previous].text)
-    adds_little = candidate.words < max(MIN_SUPPORT, candidate.signals["words_before"] if answers_a_proposal else 0)
-    return is_question(sentence) or (adds_little and RESERVATION.search(turn.text, 0, OPENING_CHARS) is not None)
+    if is_question(sentence):
+        return True
+    if not RESERVATION.search(turn.text, 0, OPENING_CHARS):
+        return False
+    previous = corpus.previous(candidate.position)
+    answers_a_proposal = previous is not None and PROPOSAL.search(previous.text)
+    return candidate.words < max(MIN_SUPPORT, candidate.signals["words_before"] if answers_a_proposal else 0)
 
 
 def _add_acceptance(origin: Origin, source: Candidate, inquiry: Inquiry, corpus: Corpus) -> None:

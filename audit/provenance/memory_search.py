@@ -18,7 +18,7 @@ class MemorySearch:
 
     @cached_property
     def index(self) -> TermIndex:
-        return TermIndex.of(terms(memory.text) for memory in self.memories)
+        return TermIndex.of(memory.text for memory in self.memories)
 
     def in_file(self, path: str) -> list[Memory]:
         return self._by_path.get(path, [])

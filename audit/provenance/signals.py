@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import islice, pairwise
+from itertools import pairwise
 
 from ..language.cues import FIRST_PERSON
 from ..language.passages import PASSAGE_CHARS, best_passage
 from ..language.term_index import coverage
 from ..language.words import all_terms, terms
+from ..model import Turn
 from .candidates import Inquiry
 from .corpus import Corpus
 
@@ -71,20 +72,20 @@ def examine(inquiry: Inquiry, corpus: Corpus, subject: str) -> list[Candidate]:
         turn = corpus.turns[position]
         start, end = best_passage(turn.text, weights)
         passage = turn.text[start:end]
-        found = terms(passage) | terms(turn.target)
-        held = found & weights.keys()
-        before = _said_before(position, corpus)
+        found = terms(passage) | terms(turn.target) if turn.target else terms(passage)
+        held = found.intersection(weights)
+        previous = _heard(corpus.previous(position))
         stems = {term[:4] for term in found}
         signals = {
             "leading_words": coverage(leading, found),
-            "new_words": coverage(weights, frozenset(held).difference(*map(terms, before))),
+            "new_words": coverage(weights, _first_said(held, position, corpus)),
             "phrases": len(phrases & _phrases(passage)) / len(phrases) if len(held) > 1 and phrases else 0,
             "near_words": coverage(
                 weights, frozenset(t for t in weights.keys() - held if len(t) > 3 and t[:4] in stems)
             ),
             "context_words": coverage(inquiry.context_weights, found),
-            "words_before": coverage(weights, terms(before[0]) - found) if before else 0,
-            "answers": float(bool(before) and "?" in before[0]),
+            "words_before": coverage(weights, terms(previous) - found),
+            "answers": float("?" in previous),
             "is_subject": float(subject == turn.speaker),
             "first_person": min(len(FIRST_PERSON.findall(passage)), 3) / 3,
             "is_agent": float(turn.speaker_kind == "agent"),
@@ -103,10 +104,20 @@ def _phrases(passage: str) -> frozenset[tuple[str, str]]:
     return frozenset(pairwise(all_terms(passage)))
 
 
-def _said_before(position: int, corpus: Corpus) -> list[str]:
-    """Nearest first. What was not said, but written or returned, counts as silence."""
-    turns = (corpus.turns[earlier] for earlier in islice(corpus.before(position), TURNS_LOOKED_BACK))
-    return [turn.text[-PASSAGE_CHARS:] if turn.kind == "say" else "" for turn in turns]
+def _first_said(held: frozenset[str], position: int, corpus: Corpus) -> frozenset[str]:
+    """The terms that the turns just before did not have. The index tells which of those need reading."""
+    earlier = corpus.before(position)[:TURNS_LOOKED_BACK]
+
+    def was_heard(term: str) -> bool:
+        holders = corpus.index.holding_between(term, earlier[-1], position) if earlier else ()
+        return any(term in terms(_heard(corpus.turns[holder])) for holder in holders)
+
+    return frozenset(term for term in held if not was_heard(term))
+
+
+def _heard(turn: Turn | None) -> str:
+    """What was not said, but written or returned, counts as silence."""
+    return turn.text[-PASSAGE_CHARS:] if turn and turn.kind == "say" else ""
 
 
 def _recency(inquiry: Inquiry, corpus: Corpus) -> dict[int, float]:

@@ -73,7 +73,7 @@ class _FileHistory:
 
 
 def find_births(memories: list[Memory], corpus: Corpus, memory_paths: MemoryPaths) -> dict[str, Birth]:
-    writes = [position for position, turn in enumerate(corpus.turns) if turn.kind == "write"]
+    writes = corpus.where(lambda voice: voice.kind == "write")
     writes.sort(key=lambda position: (ts.timestamp() if (ts := corpus.turns[position].ts) else 0, position))
     moved = {corpus.turns[position].old_text for position in writes if corpus.turns[position].mode == "move"}
     histories: dict[str, _FileHistory] = defaultdict(_FileHistory)

@@ -35,7 +35,7 @@ from ..store.decisions import SCANNED_EDITION, Decisions
 from ..store.ledger import Ledger
 from ..store.publish import publish
 from ..store.record import Record, stamp
-from ..store.shards import load_turns, retire_shards, update_shards
+from ..store.shards import in_order, retire_shards, update_shards
 from ..store.snapshot import INDEX_VERSION
 from ..store.sources import Source
 from ..store.state import StateFolder
@@ -76,8 +76,9 @@ class Pipeline:
         edition = self.decisions.edition
         recover(self.root, self.state, self.record)
         self.decisions = Decisions.load(self.record)
-        shards = update_shards(self.state.shards, earlier_shards, intake.turns)
-        turns, turn_terms, repeats = load_turns(self.state.shards, shards)
+        shards, transcripts = update_shards(self.state.shards, earlier_shards, intake.turns)
+        turns, turn_terms, repeats = in_order(transcripts)
+        del transcripts
         search = MemorySearch(_recognise(intake, earlier, turns, self.decisions))
         corpus = Corpus(turns, turn_terms, MemoryPaths(memory.path for memory in search.memories))
         chosen = self.settings.models

@@ -5,54 +5,80 @@ import time
 import zlib
 from collections import defaultdict
 from contextlib import suppress
-from dataclasses import fields
-from datetime import UTC
+from dataclasses import dataclass, fields
+from datetime import UTC, datetime
+from itertools import compress, pairwise
+from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from ..language.words import all_terms
+from ..language.term_index import Documents
 from ..model import Turn
 
 SHARD_COUNT = 32
+EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 ROWS_PER_GROUP = 4096
 # A reader that opened the last snapshot may still be in the middle of a query.
 RETIRED_SHARD_SECONDS = 120
 
 TURN_COLUMNS = [field.name for field in fields(Turn)]
+# These have few values, and one string serves all the turns that have it.
+_REPEATING = ("session", "speaker", "speaker_kind", "kind", "path", "scope", "sender_id")
 _TYPES = {"ts": pa.timestamp("us"), "line": pa.int32()}
 SCHEMA = pa.schema(
     [(name, _TYPES.get(name, pa.string())) for name in TURN_COLUMNS]
-    + [("position", pa.int32()), ("terms", pa.list_(pa.string()))]
+    + [("position", pa.int32()), ("term_keys", pa.list_(pa.uint32()))]
 )
 
 
-def update_shards(folder: Path, current: list[str], fresh: dict[str, list[Turn]]) -> list[str]:
-    """Replace the turns of the files in `fresh`, and return the names of the shards that are then current."""
+@dataclass(frozen=True)
+class Transcript:
+    """One file's turns, with their terms."""
+
+    turns: list[Turn]
+    terms: Documents
+
+    @classmethod
+    def of(cls, turns: list[Turn]) -> "Transcript":
+        return cls(turns, Documents.of("" if turn.mode else turn.text for turn in turns))
+
+
+def update_shards(
+    folder: Path, current: list[str], fresh: dict[str, list[Turn]]
+) -> tuple[list[str], dict[str, Transcript]]:
+    """Replace the turns of the files in `fresh`. Returns the names of the shards then current, and all they hold."""
     names = {int(name.partition("-")[0]): name for name in current}
     paths_by_shard: dict[int, list[str]] = defaultdict(list) if names else defaultdict(list, {0: []})
     for path in fresh:
-        paths_by_shard[zlib.crc32(path.encode()) % SHARD_COUNT].append(path)
-    for shard, paths in paths_by_shard.items():
-        parts = [_table(fresh[path]) for path in paths if fresh[path]]
-        if shard in names:
-            earlier = pq.read_table(folder / names[shard], schema=SCHEMA)
-            parts.append(earlier.filter(~pc.field("path").isin(paths)))
-        if parts or not names:
+        paths_by_shard[_shard_of(path)].append(path)
+    transcripts: dict[str, Transcript] = {}
+    for shard in sorted({*names, *paths_by_shard}):
+        earlier = _read(folder / names[shard]) if shard in names else {}
+        added = {path: Transcript.of(fresh[path]) for path in paths_by_shard[shard] if fresh[path]}
+        held = {path: transcript for path, transcript in earlier.items() if path not in fresh} | added
+        if added or len(held) < len(earlier) or not names:
             names[shard] = f"{shard:02}-{secrets.token_hex(6)}.parquet"
-            table = pa.concat_tables(parts or [SCHEMA.empty_table()])
-            pq.write_table(table, folder / names[shard], row_group_size=ROWS_PER_GROUP, compression="lz4")
-    return sorted(names.values())
+            _write(folder / names[shard], list(held.values()))
+        transcripts |= held
+    return sorted(names.values()), transcripts
 
 
-def load_turns(folder: Path, names: list[str]) -> tuple[list[Turn], pa.Array, list[tuple[str, str]]]:
+def turns_of(folder: Path, names: list[str], path: str) -> list[Turn]:
+    held = (_read(folder / name) for name in names if name.startswith(f"{_shard_of(path):02}-"))
+    return next((transcripts[path].turns for transcripts in held if path in transcripts), [])
+
+
+def in_order(transcripts: dict[str, Transcript]) -> tuple[list[Turn], Documents, list[tuple[str, str]]]:
     """Every turn once, in conversation order; their terms; and the id and path of each further copy."""
-    table = pa.concat_tables(pq.read_table(folder / name, schema=SCHEMA) for name in names)
-    table = table.sort_by([("path", "ascending"), ("position", "ascending")])
-    turns = [Turn(*row) for row in zip(*(_values(table[name]) for name in TURN_COLUMNS), strict=True)]
+    files = [transcripts[path] for path in sorted(transcripts)]
+    turns = [turn for file in files for turn in file.turns]
+    terms = Documents.joined([file.terms for file in files])
+    if len({turn.id for turn in turns}) == len(turns):
+        return turns, terms, []
     # A fork starts with a copy of its parent, so the file that ends first holds the original.
     ends: dict[str, float] = {turn.path: turn.ts.timestamp() for turn in turns if turn.ts}
     originals: dict[str, Turn] = {}
@@ -60,9 +86,9 @@ def load_turns(folder: Path, names: list[str]) -> tuple[list[Turn], pa.Array, li
         if turn.id not in originals or ends.get(turn.path, 0) < ends.get(originals[turn.id].path, 0):
             originals[turn.id] = turn
     repeats = [(turn.id, turn.path) for turn in turns if originals[turn.id].path != turn.path]
-    is_original = [originals[turn.id] is turn for turn in turns]
-    terms = table["terms"].filter(pa.array(is_original, pa.bool_())).combine_chunks()
-    return [turn for turn, keep in zip(turns, is_original, strict=True) if keep], terms, repeats
+    is_original = np.array([originals[turn.id] is turn for turn in turns], bool)
+    terms = Documents(terms.keys[np.repeat(is_original, terms.lengths)], terms.lengths[is_original])
+    return list(compress(turns, is_original)), terms, repeats
 
 
 def retire_shards(folder: Path, earlier: list[str], current: list[str]) -> None:
@@ -74,13 +100,37 @@ def retire_shards(folder: Path, earlier: list[str], current: list[str]) -> None:
                 shard.unlink()
 
 
-def _table(turns: list[Turn]) -> pa.Table:
-    columns: dict[str, object] = {name: [getattr(turn, name) for turn in turns] for name in TURN_COLUMNS}
-    columns["position"] = range(len(turns))
-    columns["terms"] = [[] if turn.mode else list(set(all_terms(turn.text))) for turn in turns]
-    return pa.table(columns, schema=SCHEMA)
+def _shard_of(path: str) -> int:
+    return zlib.crc32(path.encode()) % SHARD_COUNT
+
+
+def _write(location: Path, transcripts: list[Transcript]) -> None:
+    turns = [turn for transcript in transcripts for turn in transcript.turns]
+    terms = Documents.joined([transcript.terms for transcript in transcripts])
+    columns: dict[str, object] = {name: list(map(attrgetter(name), turns)) for name in TURN_COLUMNS}
+    columns["position"] = [at for transcript in transcripts for at in range(len(transcript.turns))]
+    columns["term_keys"] = pa.ListArray.from_arrays(np.append(0, np.cumsum(terms.lengths)), terms.keys)
+    table = pa.table(columns, schema=SCHEMA)
+    pq.write_table(table, location, row_group_size=ROWS_PER_GROUP, compression="lz4", use_dictionary=list(_REPEATING))
+
+
+def _read(location: Path) -> dict[str, Transcript]:
+    with pq.ParquetFile(location, read_dictionary=_REPEATING) as file:
+        table = file.read()
+    turns = list(map(Turn, *(_values(table[name]) for name in TURN_COLUMNS)))
+    term_keys = table["term_keys"].combine_chunks()
+    keys, offsets = term_keys.values.to_numpy(), term_keys.offsets.to_numpy()
+    starts = np.flatnonzero(table["position"].to_numpy() == 0).tolist()
+    return {
+        turns[start].path: Transcript(
+            turns[start:end], Documents(keys[offsets[start] : offsets[end]], np.diff(offsets[start : end + 1]))
+        )
+        for start, end in pairwise([*starts, len(turns)])
+    }
 
 
 def _values(column: pa.ChunkedArray) -> list[Any]:
-    values = column.to_numpy().tolist()  # several times faster than to_pylist
-    return [ts and ts.replace(tzinfo=UTC) for ts in values] if pa.types.is_timestamp(column.type) else values
+    if pa.types.is_timestamp(column.type):
+        since = (column.to_numpy() - np.datetime64(0, "us")).tolist()
+        return [None if elapsed is None else EPOCH + elapsed for elapsed in since]
+    return column.to_numpy().tolist()  # several times faster than to_pylist

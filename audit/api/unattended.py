@@ -1,7 +1,74 @@
 """Checks that nobody watches."""
 
+from collections.abc import Callable, Generator
+from contextlib import contextmanager
+from datetime import datetime
+from typing import TYPE_CHECKING
+
+from ..errors import SettingsError
+from ..model import Severity
+from ..results import CheckResult
+from ..unattended.news import News, take_baseline, telling
 from .reading import Reading
+
+if TYPE_CHECKING:
+    from ..unattended.alerts import Delivery, Sender
 
 
 class Unattended(Reading):
-    pass
+    @contextmanager
+    def check_new(
+        self, *, now: datetime | None = None, severity: Severity = "medium", wait: bool = True
+    ) -> Generator[News]:
+        """Check, and give what no earlier `check_new` has. It counts as reported if the block ends without an error.
+
+        Overlapping calls take turns, or without `wait`, raise `BusyError`.
+        """
+        with self.state.report_lock(self.progress, wait=wait):
+            if not wait:
+                self.refuse_if_busy()
+            with telling(self.state, "check", self.check(now=now), severity) as news:
+                yield news
+
+    def refuse_if_busy(self) -> None:
+        """Raise `BusyError` if a check would have to wait for another."""
+        with self.state.scan_lock(wait=False):
+            return
+
+    def last_check(self, files_read: int = 0) -> CheckResult:
+        """What the last check found, whichever process ran it."""
+        overview = self.overview()
+        findings = [finding for finding in self.findings() if finding.rule not in overview.skipped_checks]
+        return CheckResult(overview, findings, files_read)
+
+    def take_baseline(self, result: CheckResult) -> int:
+        """Count the waiting findings as known, to `check_new`, `watch` and the alerts. Returns their number."""
+        return take_baseline(self.state, result)
+
+    def send_alerts(
+        self, outcome: CheckResult | Exception, *, wait: bool = True, is_stopped: Callable[[], bool] = bool
+    ) -> "list[Delivery]":
+        """Send what is due after a check, or after its failure. What does not arrive stays due."""
+        if not (sender := self._sender(is_stopped)):
+            return []
+        with self.state.alert_lock(self.progress, wait=wait):
+            return sender.send(outcome)
+
+    def send_test_alert(self) -> "list[Delivery]":
+        if not (sender := self._sender(bool)):
+            raise SettingsError("No alerts are set up. Set alerts.url, alerts.url_variable or alerts.command.")
+        self.state.create()
+        return sender.send_trial()
+
+    def close(self) -> None:
+        """Let go of the index and the memory that it takes. The next question opens it again."""
+        with self._opening:
+            self._open = None
+
+    def _sender(self, is_stopped: Callable[[], bool]) -> "Sender | None":
+        how = self.settings.alerts
+        if not (how.url or how.url_variable or how.command):
+            return None
+        from ..unattended.alerts import Sender  # HTTP is slow to import
+
+        return Sender(how, self.state, self.base, self.home, is_stopped)

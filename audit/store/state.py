@@ -16,6 +16,10 @@ from ..progress import Progress, silent
 PRIVATE = 0o700
 
 
+class BusyError(StateError):
+    """Another run is at work, and this one was told not to wait."""
+
+
 def memaudit_home() -> Path:
     return Path(os.getenv("MEMAUDIT_HOME") or platformdirs.user_data_dir("memaudit", False)).expanduser().absolute()
 
@@ -53,16 +57,28 @@ class StateFolder:
             cause = f"The state folder {self.location} cannot be made ({error.strerror})"
             raise StateError(f"{cause}. Set MEMAUDIT_HOME to a folder that you can write.") from error
 
-    def scan_lock(self, progress: Progress = silent) -> AbstractContextManager[None]:
+    def scan_lock(self, progress: Progress = silent, *, wait: bool = True) -> AbstractContextManager[None]:
         """One scan at a time. Readers and decisions never take it."""
-        return self._lock("scan", progress)
+        return self._lock("scan", progress, wait=wait)
 
     def write_lock(self, progress: Progress = silent) -> AbstractContextManager[None]:
         """One write-back at a time, from its plan to its outcome. Never wait for the scan lock while holding it."""
         return self._lock("write", progress)
 
+    def report_lock(self, progress: Progress = silent, *, wait: bool = True) -> AbstractContextManager[None]:
+        """One `check --new` at a time, from its scan until its output is noted. Take it before any other."""
+        return self._lock("check", progress, wait=wait)
+
+    def alert_lock(self, progress: Progress = silent, *, wait: bool = True) -> AbstractContextManager[None]:
+        """One sender at a time, so that nothing is sent twice."""
+        return self._lock("alert", progress, wait=wait)
+
+    def watch_lock(self) -> AbstractContextManager[None]:
+        """Held for as long as a `watch` runs. It never waits."""
+        return self._lock("watch", silent, wait=False)
+
     @contextmanager
-    def _lock(self, name: str, progress: Progress) -> Generator[None]:
+    def _lock(self, name: str, progress: Progress, *, wait: bool = True) -> Generator[None]:
         """The system releases it if its holder is killed."""
         from filelock import FileLock, Timeout
 
@@ -71,8 +87,12 @@ class StateFolder:
         try:
             lock.acquire(timeout=0)
         except Timeout:
+            if not wait:
+                raise BusyError(f"Another {name} of this workspace is running.") from None
             progress(f"Waiting for another {name}", 0, 0)
             lock.acquire()
+        except OSError as error:
+            raise StateError(f"The state folder {self.location} cannot be written ({error}).") from error
         try:
             yield
         finally:

@@ -83,3 +83,24 @@ CREATE TABLE write_backs (
 
 -- What was erased, as salted digests, so that it is not read in again. `content` is JSON.
 CREATE TABLE erasures (id INTEGER PRIMARY KEY, content BLOB NOT NULL);
+
+-- When each finding was last resolved, by whichever scan. If it comes back, it is new again.
+CREATE TABLE resolutions (finding_id TEXT PRIMARY KEY, ts TEXT NOT NULL);
+CREATE TRIGGER note_resolution AFTER INSERT ON findings WHEN NEW.resolved IS NOT NULL
+BEGIN INSERT OR REPLACE INTO resolutions VALUES (NEW.id, NEW.resolved); END;
+
+-- What each audience has been told: `check --new`, the log of `watch`, the webhook and the command. `item` is a
+-- finding's id, or the digest of a notice or a trouble. The next three columns say how it stood then: its severity,
+-- when it had last been resolved, and the trail's entry of a snooze that had run out.
+CREATE TABLE reported (
+    audience TEXT NOT NULL,
+    item TEXT NOT NULL,
+    severity TEXT NOT NULL,
+    resolved TEXT NOT NULL,
+    snooze INTEGER NOT NULL,
+    ts TEXT NOT NULL,
+    PRIMARY KEY (audience, item)
+);
+
+-- Since when the check has failed, or a file has not been read whole. `id` is a digest.
+CREATE TABLE troubles (id TEXT PRIMARY KEY, since TEXT NOT NULL);

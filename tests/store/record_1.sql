@@ -83,5 +83,18 @@ CREATE TABLE write_backs (
     after BLOB NOT NULL,
     finished INTEGER NOT NULL
 );
+CREATE TABLE resolutions (finding_id TEXT PRIMARY KEY, ts TEXT NOT NULL);
+CREATE TRIGGER note_resolution AFTER INSERT ON findings WHEN NEW.resolved IS NOT NULL
+BEGIN INSERT OR REPLACE INTO resolutions VALUES (NEW.id, NEW.resolved); END;
+CREATE TABLE reported (
+    audience TEXT NOT NULL,
+    item TEXT NOT NULL,
+    severity TEXT NOT NULL,
+    resolved TEXT NOT NULL,
+    snooze INTEGER NOT NULL,
+    ts TEXT NOT NULL,
+    PRIMARY KEY (audience, item)
+);
+CREATE TABLE troubles (id TEXT PRIMARY KEY, since TEXT NOT NULL);
 COMMIT;
 PRAGMA user_version = 1;

@@ -1,24 +1,40 @@
 """memaudit check"""
 
+import os
 from datetime import datetime
+from pathlib import Path
 
 import click
 
-from ...audit import Workspace
+from ...audit import MemauditError, Workspace
 from ...audit.model import SEVERITIES, Severity
-from ..render.check_report import check_report
+from ...audit.unattended.rounds import Request, Visit, visiting
+from ..render.check_report import check_report, news_report
 from ..render.formats import check_json
-from ..render.sarif import check_sarif
-from ..terminal import emit, notify, progress_bar, show
+from ..render.text import REVEAL_VARIABLE, counted
+from ..render.workspaces_report import workspaces_json, workspaces_report
+from ..terminal import emit, notify, progress_bar, report_failure, show
 from ..tuning import collect_garbage_rarely
-from .options import format_option, now_option, path_argument, with_workspace
+from .options import choose_agent, config_option, format_option, found_agents, models_option, now_option, reveal_option
 
 EXIT_FINDINGS = 1
-EXIT_INCOMPLETE = 2
+EXIT_FAILURE = 2
+EXIT_SKIPPED = 75  # EX_TEMPFAIL: neither clean nor broken
+
+busy_option = click.option(
+    "--if-busy",
+    type=click.Choice(["wait", "skip"]),
+    default="wait",
+    show_default=True,
+    help="What to do while another run is at work on the workspace.",
+)
 
 
 @click.command()
-@with_workspace(path_argument)
+@click.argument("paths", nargs=-1, type=click.Path(path_type=Path, readable=False), metavar="[PATH]...")
+@config_option
+@models_option
+@reveal_option
 @format_option("text", "json", "sarif")
 @now_option
 @click.option(
@@ -34,8 +50,15 @@ EXIT_INCOMPLETE = 2
 @click.option("--select", multiple=True, metavar="CHECK", help="Run only these checks.")
 @click.option("--ignore", multiple=True, metavar="CHECK", help="Skip these checks.")
 @click.option("--owner", "owners", multiple=True, metavar="NAME_OR_ID", help="Who the owner is. It is remembered.")
+@click.option("--new", "only_new", is_flag=True, help="Only what no earlier --new has reported. It also sends alerts.")
+@click.option("--baseline", is_flag=True, help="Count today's findings as known to --new, watch and alerts.")
+@busy_option
+@click.option("--all-agents", is_flag=True, help="Check every agent that is found, instead of choosing one.")
 def check(
-    workspace: Workspace,
+    paths: tuple[Path, ...],
+    config: Path | None,
+    no_models: bool,
+    reveal: bool,
     output: str,
     now: datetime | None,
     fail_on: Severity,
@@ -45,29 +68,104 @@ def check(
     select: tuple[str, ...],
     ignore: tuple[str, ...],
     owners: tuple[str, ...],
+    only_new: bool,
+    baseline: bool,
+    if_busy: str,
+    all_agents: bool,
 ) -> int:
-    """Load what changed, link it to its quotes, and check it.
+    """Load what changed, link it to its quotes, and check it. Several workspaces get one summary.
 
     \b
     memaudit check ~/.openclaw
     memaudit check ~/.claude --format json --fail-on high
+    memaudit check /srv/agents/* --new
     """
+    if only_new and baseline:
+        raise click.UsageError("Run --baseline once, and --new from then on: together they would never report.")
+    if all_agents and paths:
+        raise click.UsageError("Give paths or --all-agents, not both.")
+    if reveal:
+        os.environ[REVEAL_VARIABLE] = "1"
+        click.get_current_context().call_on_close(lambda: os.environ.pop(REVEAL_VARIABLE, None))
     collect_garbage_rarely()
-    workspace.choose_checks(
-        select=",".join(select).replace(",", " ").split(), ignore=",".join(ignore).replace(",", " ").split()
-    )
-    if owners:
-        workspace.name_owners(owners)
-    with progress_bar(workspace):
-        result = workspace.check(now=now)
-    if output == "text":
-        show(*check_report(result, show_low=show_all or fail_on == "low"))
-    else:
-        emit(check_json(result) if output == "json" else check_sarif(result, workspace.base))
-        for source in result.overview.problems:
-            notify(f"{source.path}: {source.problem}", "not read whole")
-    for notice in result.overview.notices:
-        notify(notice)
-    if strict and not result.overview.complete:
-        return EXIT_INCOMPLETE
-    return EXIT_FINDINGS if result.failing(fail_on) and not exit_zero else 0
+
+    def open_workspace(path: Path) -> Workspace:
+        workspace = Workspace(path, config=config, models=not no_models)
+        workspace.choose_checks(select=_names(select), ignore=_names(ignore))
+        if owners:
+            workspace.name_owners(owners)
+        return workspace
+
+    are_several, show_low = all_agents or len(paths) > 1, show_all or fail_on == "low"
+    mode = "new" if only_new else "baseline" if baseline else "all"
+    request = Request(now, mode, "low" if show_low or output != "text" else "medium", wait=if_busy == "wait")
+    chosen = paths or (found_agents() if all_agents else [choose_agent()])
+    with visiting(chosen, open_workspace, request, progress_bar) as visits:
+        if output == "sarif":
+            _print_sarif(visits, are_several=are_several)
+        elif not are_several:
+            _print_one(visits[0], output, show_low=show_low)
+        elif output == "text":
+            show(*workspaces_report(visits, show_low=show_low, only_new=only_new))
+        else:
+            emit(workspaces_json(visits))
+        for visit in visits:
+            prefix = f"{visit.path}: " if are_several else ""
+            _report_notes(visit, prefix, output)
+            _report_errors(visit, prefix)
+    return _exit_code(visits, None if exit_zero or baseline else fail_on, strict=strict)
+
+
+def _names(options: tuple[str, ...]) -> list[str]:
+    return ",".join(options).replace(",", " ").split()
+
+
+def _print_one(visit: Visit, output: str, *, show_low: bool) -> None:
+    if not (result := visit.shown):
+        return
+    if output == "json":
+        emit(check_json(result))
+    elif not visit.news:
+        show(*check_report(result, show_low=show_low))
+    elif not visit.is_quiet:
+        show(*news_report(visit.news))
+
+
+def _print_sarif(visits: list[Visit], *, are_several: bool) -> None:
+    from ..render.sarif import check_sarif, workspaces_sarif  # it loads every check, which a quiet run need not
+
+    if are_several:
+        emit(workspaces_sarif(visits))
+    elif result := visits[0].shown:
+        emit(check_sarif(result, visits[0].base))
+
+
+def _report_errors(visit: Visit, prefix: str) -> None:
+    if visit.status == "skipped":
+        notify(f"{prefix}{visit.error}", "skipped")
+    elif isinstance(visit.error, MemauditError):
+        message = str(visit.error)
+        notify(message if message.startswith(f"{visit.path} ") else prefix + message, "error", "red")
+    elif visit.error:
+        visit.error.add_note(f"It was raised while checking {visit.path}.")
+        report_failure(visit.error)
+    for problem in visit.undelivered:
+        notify(prefix + problem, "error", "red")
+
+
+def _report_notes(visit: Visit, prefix: str, output: str) -> None:
+    for source in visit.result.overview.problems if visit.result and output != "text" else ():
+        notify(f"{prefix}{source.path}: {source.problem}", "not read whole")
+    for notice in visit.notices:
+        notify(prefix + notice)
+    if visit.baseline is not None:
+        known = counted(visit.baseline, "finding")
+        notify(f"{prefix}{known} will not be reported by --new, watch or an alert. The queue is unchanged.", "baseline")
+
+
+def _exit_code(visits: list[Visit], fail_on: Severity | None, *, strict: bool) -> int:
+    if any(v.status == "failed" or v.undelivered or (strict and v.result and not v.is_complete) for v in visits):
+        return EXIT_FAILURE
+    if fail_on and any(shown.failing(fail_on) for visit in visits if (shown := visit.shown)):
+        return EXIT_FINDINGS
+    return EXIT_SKIPPED if any(visit.status == "skipped" for visit in visits) else 0

@@ -8,6 +8,8 @@ from rich.table import Table
 from rich.text import Text
 
 from ...audit import CheckResult, FindingView, Overview
+from ...audit.model import SEVERITIES
+from ...audit.unattended.news import News
 from . import labels
 from .indented import Indented
 from .text import address, counted, excerpt, harmless, passage
@@ -25,6 +27,21 @@ def check_report(result: CheckResult, *, show_low: bool) -> Iterator[RenderableT
     yield coverage(result.overview)
     yield from problems(result.overview, PROBLEMS_SHOWN)
     yield _summary(result, show_low)
+
+
+def news_report(news: News) -> Iterator[RenderableType]:
+    overview = news.result.overview
+    yield from map(finding_block, news.findings)
+    yield from problems(overview, PROBLEMS_SHOWN)
+    new = Counter(finding.severity for finding in news.findings)
+    if new:
+        split = ", ".join(f"{new[severity]:,} {severity}" for severity in SEVERITIES if new[severity])
+        summary = Text(f"{counted(len(news.findings), 'new finding')} ({split}).", "bold")
+    else:
+        summary = Text("Nothing new in what could be read.", "bold yellow")
+    earlier = len(news.result.failing()) - new["high"] - new["medium"]
+    remarks = [f"{earlier:,} from before still to review."] if earlier else []
+    yield Text.assemble(summary, *(f" {remark}" for remark in (*remarks, *_limits(overview))))
 
 
 def finding_block(finding: FindingView) -> RenderableType:
@@ -97,8 +114,12 @@ def _summary(result: CheckResult, show_low: bool) -> Text:
     remarks += (
         [f"{counted(overview.pending, 'correction')} not yet written (memaudit apply)."] if overview.pending else []
     )
-    remarks += [f"Skipped: {', '.join(overview.skipped_checks)}."] if overview.skipped_checks else []
+    return Text.assemble("\n", summary, *(f" {remark}" for remark in (*remarks, *_limits(overview))))
+
+
+def _limits(overview: Overview) -> list[str]:
+    remarks = [f"Skipped: {', '.join(overview.skipped_checks)}."] if overview.skipped_checks else []
     remarks += [] if overview.complete else ["The scan is incomplete."]
     remarks += [] if overview.quotes else ["With no transcripts, no memory could be held against its source."]
     remarks += [] if overview.models else ["Words alone were used, with no models."]
-    return Text.assemble("\n", summary, *(f" {remark}" for remark in remarks))
+    return remarks

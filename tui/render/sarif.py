@@ -7,8 +7,10 @@ from urllib.parse import quote
 
 from ...audit import CheckResult, FindingView, MemoryView, QuoteView
 from ...audit.checks.registry import all_checks
+from ...audit.unattended.rounds import Visit
 from .formats import to_json
 from .text import excerpt
+from .workspaces_report import cause
 
 LEVELS = {"high": "error", "medium": "warning", "low": "note"}
 MAX_RELATED = 20
@@ -16,19 +18,53 @@ EXCERPT_CHARS = 200
 
 
 def check_sarif(result: CheckResult, base: Path) -> str:
-    rules = [{"id": check.id, "shortDescription": {"text": check.summary}} for check in all_checks()]
+    return _log([_run(result, base)])
+
+
+def workspaces_sarif(visits: list[Visit]) -> str:
+    """A run for each workspace. The ids tell them apart for a service that keeps one result for each kind of run."""
+    return _log(
+        [
+            (_run(shown, visit.base) if (shown := visit.shown) else _failed_run(visit))
+            | {"automationDetails": {"id": f"memaudit/{quote(visit.path.as_posix().strip('/'), errors='replace')}/"}}
+            for visit in visits
+        ]
+    )
+
+
+def _log(runs: list[dict[str, Any]]) -> str:
+    return to_json({"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": runs})
+
+
+def _run(result: CheckResult, base: Path) -> dict[str, Any]:
     problems = [
         {"level": "warning", "message": _message(source.problem or ""), "locations": [_location(source.path)]}
         for source in result.overview.problems
     ]
-    run = {
-        "tool": {"driver": {"name": "memaudit", "version": version("agent-memory-audit"), "rules": rules}},
-        "originalUriBaseIds": {"WORKSPACE": {"uri": base.as_uri().rstrip("/") + "/"}},
+    return {
+        **_heading(base),
         "invocations": [{"executionSuccessful": True, "toolExecutionNotifications": problems}],
         "results": [_result(finding) for finding in result.findings],
         "properties": {"complete": result.overview.complete, "models": result.overview.models},
     }
-    return to_json({"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [run]})
+
+
+def _failed_run(visit: Visit) -> dict[str, Any]:
+    """It has no `results`: an empty list would say that nothing was found."""
+    failure = {"level": "error", "message": _message(cause(visit.error) if visit.error else visit.status)}
+    return {
+        **_heading(visit.base),
+        "invocations": [{"executionSuccessful": False, "toolExecutionNotifications": [failure]}],
+        "properties": {"complete": False},
+    }
+
+
+def _heading(base: Path) -> dict[str, Any]:
+    rules = [{"id": check.id, "shortDescription": {"text": check.summary}} for check in all_checks()]
+    return {
+        "tool": {"driver": {"name": "memaudit", "version": version("agent-memory-audit"), "rules": rules}},
+        "originalUriBaseIds": {"WORKSPACE": {"uri": base.as_uri().rstrip("/") + "/"}},
+    }
 
 
 def _result(finding: FindingView) -> dict[str, Any]:

@@ -1,0 +1,83 @@
+"""What `watch` has to say: one event for each line of its log."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass, field
+from datetime import UTC, datetime
+from typing import Any
+
+from ..model import SEVERITIES
+from ..results import CheckResult
+from .alerts import Delivery
+from .news import News
+from .payload import describe, finding_line
+from .worker import Work
+
+PATHS_LISTED = 3
+
+
+@dataclass(frozen=True)
+class Event:
+    name: str
+    message: str
+    facts: dict[str, Any] = field(default_factory=dict[str, Any])
+    ts: datetime = field(default_factory=lambda: datetime.now(UTC))
+
+
+def changed(paths: list[str]) -> Event:
+    more = f" and {len(paths) - PATHS_LISTED:,} more" if len(paths) > PATHS_LISTED else ""
+    listed = paths[:PATHS_LISTED]
+    return Event("changed", ", ".join(listed) + more, {"count": len(paths), "paths": listed})
+
+
+def observed(done: Work) -> Iterator[Event]:
+    if done.observed is not None:
+        yield Event("observed", f"{_counted(done.observed, 'observation')} written", {"written": done.observed})
+    for problem in done.observer_problems:
+        yield Event("observer-problem", problem)
+
+
+def checked(news: News, cause: str, seconds: float) -> Event:
+    result, is_complete = news.result, news.result.overview.complete
+    counts = Counter(finding.severity for finding in result.failing("low"))
+    queue = counts["high"] + counts["medium"]
+    state = f"{queue:,} to review" if queue else "nothing to review" + ("" if is_complete else " in what could be read")
+    remarks = [f"{len(news.findings):,} new"] if news.findings else []
+    remarks += [] if is_complete else ["the scan is incomplete"]
+    remarks += [] if result.overview.models else ["words alone"]
+    message = f"{', '.join([state, *remarks])} ({cause}; {_counted(result.files_read, 'file')} read in {seconds:.1f} s)"
+    facts = {"cause": cause, "complete": is_complete, "models": result.overview.models, "new": len(news.findings)}
+    facts |= {"waiting": {severity: counts[severity] for severity in SEVERITIES}}
+    return Event("checked", message, facts | {"files_read": result.files_read, "seconds": round(seconds, 2)})
+
+
+def found(news: News, limit: int, *, with_text: bool) -> Iterator[Event]:
+    for finding in news.findings[:limit]:
+        described = describe(finding, with_text=with_text)
+        yield Event("finding", finding_line(described), {"finding": described})
+    if more := len(news.findings[limit:]):
+        yield Event("more", f"{more:,} more findings; `memaudit check` lists them", {"count": more})
+    for notice in news.notices:
+        yield Event("notice", notice)
+
+
+def unread(result: CheckResult, known: set[str], limit: int) -> Iterator[Event]:
+    """Each file once, when it stops being read whole."""
+    sources = [source for source in result.overview.problems if source.path not in known]
+    for source in sources[:limit]:
+        yield Event("unread", f"{source.path}: {source.problem}", {"path": source.path})
+    if more := len(sources[limit:]):
+        yield Event("more", f"{more:,} more files were not read whole; `memaudit doctor` lists them", {"count": more})
+
+
+def delivered(delivery: Delivery) -> Event:
+    if delivery.problem:
+        message = f"not delivered to the {delivery.destination}: {delivery.problem}. It will be tried again."
+        return Event("alert-failed", message, asdict(delivery))
+    held = ((delivery.findings, "finding"), (delivery.troubles, "trouble"))
+    what = " and ".join(_counted(number, noun) for number, noun in held if number) or "a test"
+    return Event("alerted", f"{what} sent to the {delivery.destination}", asdict(delivery))
+
+
+def _counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"

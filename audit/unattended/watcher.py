@@ -1,0 +1,147 @@
+"""The loop of `watch`: wait for a change or the timer, check, log, alert."""
+
+import os
+import time
+from collections.abc import Callable, Iterable
+from contextlib import ExitStack, closing
+
+from msgspec.structs import replace
+
+from ..api.unattended import Unattended
+from ..errors import MemauditError, NothingToReadError, SettingsError
+from ..results import CheckResult
+from ..settings.unattended import WatchSettings
+from ..store.state import BusyError
+from . import events, transport
+from .alerts import destinations
+from .events import Event
+from .files import Files
+from .news import telling
+from .schedule import Cause, Schedule
+from .worker import Order, work
+
+TICK_SECONDS = 0.3
+
+
+class Watcher:
+    def __init__(
+        self,
+        open_workspace: Callable[[], Unattended],
+        log: Callable[[Event], None],
+        is_stopped: Callable[[], bool],
+        *,
+        every_minutes: float | None = None,
+        observe: bool = False,
+        with_text: bool = False,
+    ) -> None:
+        """The workspace is opened anew for each check, so that a change of settings needs no restart."""
+        self._open, self._log, self._is_stopped = open_workspace, log, is_stopped
+        self._every_minutes, self._observe, self._with_text = every_minutes, observe, with_text
+        self._workspace = open_workspace()
+        self._files = Files(self._workspace, lambda message: log(Event("notice", message)))
+        self._schedule = Schedule(self._timing(), self._files.is_missing)
+        self._unread: set[str] = set()
+
+    def run(self, *, wait: bool = True) -> None:
+        """Until it is stopped. Only what is wrong from the start is raised; the rest is logged and outlived."""
+        self._refuse_what_cannot_work()
+        with ExitStack() as held, closing(self._files):
+            if self._take_turn(held, wait=wait):
+                self._log(self._started())
+                self._files.changes()  # listen first, or a change during the first check would be missed
+            while not self._is_stopped():
+                if cause := self._schedule.due(started := time.monotonic()):
+                    is_done = self._cycle(cause)
+                    self._schedule.ran(cause, started, time.monotonic(), needs_retry=not is_done)
+                self._schedule.note(self._files.changes(), time.monotonic())
+        self._log(Event("stopped", "on request"))
+
+    def _take_turn(self, held: ExitStack, *, wait: bool) -> bool:
+        is_logged = False
+        while not self._is_stopped():
+            try:
+                held.enter_context(self._workspace.state.watch_lock())
+            except BusyError as error:
+                if not wait:
+                    raise
+                if not is_logged:
+                    self._log(Event("waiting", f"{error} This one takes over when it ends."))
+                is_logged = True
+                time.sleep(TICK_SECONDS)
+            else:
+                return True
+        return False
+
+    def _cycle(self, cause: Cause) -> bool:
+        """Whether all went well."""
+        if paths := sorted(os.path.relpath(path, self._workspace.base) for path in self._schedule.changed):
+            self._log(events.changed(paths))
+        try:
+            outcome = self._check(cause)
+        except (MemauditError, OSError) as error:
+            self._log(Event("failed", str(error)))
+            outcome = error
+        try:
+            deliveries = (
+                self._workspace.send_alerts(outcome, wait=False, is_stopped=self._is_stopped) if outcome else []
+            )
+        except BusyError:
+            return False
+        except MemauditError as error:
+            self._log(Event("alert-failed", str(error)))
+            return False
+        self._log_all(map(events.delivered, deliveries))
+        return isinstance(outcome, CheckResult) and not any(delivery.problem for delivery in deliveries)
+
+    def _check(self, cause: Cause) -> CheckResult | None:
+        started, workspace = time.monotonic(), self._open()
+        if workspace.root != self._workspace.root:
+            raise NothingToReadError(f"{self._workspace.root} is no longer the root of this workspace.")
+        self._workspace = workspace
+        self._schedule.how = self._timing()
+        observe = self._observe and cause in ("start", "timer")
+        done = work(
+            Order(os.fsencode(workspace.root), os.fsencode(workspace.home), workspace.settings, observe),
+            self._is_stopped,
+        )
+        if done is None:
+            return None
+        self._log_all(events.observed(done))
+        if done.failure:
+            raise MemauditError(done.failure)
+        with closing(workspace):
+            result = workspace.last_check(done.files_read)
+            self._files.learn(workspace)
+        how = workspace.settings.alerts
+        with telling(workspace.state, "watch", result, "low" if how.severity == "low" else "medium") as news:
+            self._log(events.checked(news, cause, time.monotonic() - started))
+            self._log_all(events.found(news, how.max_findings, with_text=self._with_text))
+        self._log_all(events.unread(result, self._unread, how.max_findings))
+        self._unread = {source.path for source in result.overview.problems}
+        return result
+
+    def _timing(self) -> WatchSettings:
+        how = self._workspace.settings.watch
+        return replace(how, every_minutes=self._every_minutes or how.every_minutes)
+
+    def _refuse_what_cannot_work(self) -> None:
+        """Now, while somebody is looking: the first alert is too late to find out."""
+        if self._observe and not self._workspace.settings.observer.models:
+            raise SettingsError("--observe needs a model: add [[observer.models]] to the settings.")
+        how = self._workspace.settings.alerts
+        for variable in filter(None, (how.url_variable, how.token_variable)):
+            try:
+                transport.secret(variable)
+            except transport.UndeliveredError as error:
+                raise SettingsError(f"No alert could be sent: {error}.") from error
+
+    def _started(self) -> Event:
+        base, minutes = str(self._workspace.base), self._schedule.how.every_minutes
+        chosen = destinations(self._workspace.settings.alerts)
+        alerts = f"alerts go to the {' and the '.join(chosen)}" if chosen else "no alerts are set up"
+        facts = {"workspace": base, "every_minutes": minutes, "destinations": chosen, "pid": os.getpid()}
+        return Event("started", f"{base}, on changes and every {minutes:g} min; {alerts}", facts)
+
+    def _log_all(self, happened: Iterable[Event]) -> None:
+        for event in happened:
+            self._log(event)

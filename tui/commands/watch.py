@@ -1,0 +1,99 @@
+"""memaudit watch"""
+
+import signal
+from collections.abc import Callable, Generator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+
+import click
+
+from ...audit import Workspace
+from ...audit.store.state import BusyError
+from ...audit.unattended.events import Event, delivered
+from ...audit.unattended.watcher import Watcher
+from ..render.formats import JSON_VERSION, to_json
+from ..render.text import harmless
+from ..terminal import emit, notify
+from .check import EXIT_FAILURE, EXIT_SKIPPED, busy_option
+from .options import choose_agent, config_option, format_option, models_option, path_argument
+
+STOP_SIGNALS = ("SIGINT", "SIGTERM", "SIGHUP")
+
+
+@click.command()
+@path_argument
+@config_option
+@models_option
+@format_option("text", "json")
+@click.option(
+    "--every",
+    type=click.FloatRange(0, min_open=True),
+    metavar="MINUTES",
+    help="Also check this often. Default: 15, or as in the settings.",
+)
+@click.option("--observe", is_flag=True, help="Run the Observer before each timed check.")
+@click.option("--show-text", is_flag=True, help="Log each finding's message, which quotes memory.")
+@busy_option
+@click.option("--test-alert", is_flag=True, help="Only send a test alert.")
+def watch(
+    path: Path | None,
+    config: Path | None,
+    no_models: bool,
+    output: str,
+    every: float | None,
+    observe: bool,
+    show_text: bool,
+    if_busy: str,
+    test_alert: bool,
+) -> int:
+    """Check whenever a file changes and on a timer, log a line for each event, and send the alerts that are set up.
+
+    \b
+    memaudit watch ~/.openclaw
+    memaudit watch ~/.claude --every 5 --format json
+    """
+    open_workspace = partial(Workspace, path or choose_agent(), config=config, models=not no_models)
+    log = _log_json if output == "json" else _log_text
+    if test_alert:
+        deliveries = open_workspace().send_test_alert()
+        for delivery in deliveries:
+            if delivery.problem:
+                notify(f"The test was not delivered to the {delivery.destination}: {delivery.problem}.", "error", "red")
+            else:
+                log(delivered(delivery))
+        return EXIT_FAILURE if any(delivery.problem for delivery in deliveries) else 0
+    with _signals() as is_stopped:
+        watcher = Watcher(open_workspace, log, is_stopped, every_minutes=every, observe=observe, with_text=show_text)
+        try:
+            watcher.run(wait=if_busy == "wait")
+        except BusyError as error:
+            notify(str(error), "skipped")
+            return EXIT_SKIPPED
+    return 0
+
+
+def _log_text(event: Event) -> None:
+    emit(f"{event.ts:%Y-%m-%dT%H:%M:%SZ} {event.name:<8} {' '.join(harmless(event.message).split())}\n")
+
+
+def _log_json(event: Event) -> None:
+    line = {"version": JSON_VERSION, "ts": event.ts, "event": event.name, "message": event.message, **event.facts}
+    emit(to_json(line, indent=None))
+
+
+@contextmanager
+def _signals() -> Generator[Callable[[], bool]]:
+    """A signal only asks, so that an alert on its way is still noted as sent."""
+    received: list[int] = []
+    numbers = [getattr(signal, name) for name in STOP_SIGNALS if hasattr(signal, name)]
+    earlier = {
+        number: signal.signal(number, lambda caught, _: received.append(caught))
+        for number in numbers
+        if signal.getsignal(number) != signal.SIG_IGN  # as under nohup
+    }
+    try:
+        yield lambda: bool(received)
+    finally:
+        for number, handler in earlier.items():
+            signal.signal(number, handler)

@@ -1,18 +1,24 @@
 """Observing and forgetting."""
 
-from collections.abc import Generator
-from contextlib import contextmanager
-from datetime import date
+from collections.abc import Generator, Iterable
+from contextlib import closing, contextmanager
+from datetime import UTC, date, datetime
 
-from msgspec.structs import replace
+import msgspec
+from msgspec.structs import asdict, replace
 
-from ..errors import SettingsError, StateError
+from ..errors import NotFoundError, SettingsError, StateError, WriteBackError
+from ..forgetting.results import ForgetPlan, Retirement
 from ..observer.results import Observed
-from ..store.ledger import known_memories
+from ..settings.tending import ForgetSettings
+from ..store.decisions import Decisions
+from ..store.ledger import KnownMemory, known_memories
 from ..store.record import Record
-from .deciding import Deciding
+from ..store.trail import Act
+from .deciding import Deciding, Receipt, Write
 
 CLASHES = ("contradiction", "superseded")
+INCOMPLETE = "Some files could not be read whole. `memaudit doctor` lists them."
 
 
 class Tending(Deciding):
@@ -34,11 +40,75 @@ class Tending(Deciding):
             self._catch_up(record)
             result = Run(self, record, settings, dry_run).observe(again=again)
             if not self.overview().complete:
-                result.problems.append("Some files could not be read whole. `memaudit doctor` lists them.")
+                result.problems.append(INCOMPLETE)
             if result.written and not dry_run:
                 self._catch_up(record)
                 result.finding_ids = self._clashes_with({one.text for one in result.written})
         return result
+
+    def plan_forgetting(
+        self,
+        policy: str | None = None,
+        *,
+        keep: float | None = None,
+        spare: Iterable[str] = (),
+        now: datetime | None = None,
+    ) -> ForgetPlan:
+        """What a policy would retire, after a fresh check. `keep` is the share of the text to aim for.
+
+        `spare` are ids or patterns of paths to leave alone. `now` is the day that ages are counted to.
+        """
+        from ..forgetting.planner import Planner
+
+        chosen = self.settings.forget
+        given = {"policy": policy or chosen.policy, "keep": chosen.keep if keep is None else keep}
+        try:
+            chosen = msgspec.convert(asdict(chosen) | given | {"spare": (*chosen.spare, *spare)}, ForgetSettings)
+        except msgspec.ValidationError as error:
+            raise SettingsError(f"Forgetting cannot be planned so: {error}") from error
+        with self.record() as record:
+            self.check_again()
+            decisions, known = Decisions.load(record), known_memories(record)
+        views = {one.id: one for one in self.memories() if one.state == "live" or one.corrected_text}
+        known = {key: one for key, one in known.items() if key in views and not one.gone}
+        settings, now = replace(self.settings, forget=chosen), now or datetime.now(UTC)
+        now = now if now.tzinfo else now.replace(tzinfo=UTC)
+        notices = [] if self.overview().complete else [f"{INCOMPLETE} Uses in them were not seen."]
+        if not self.sql("FROM quotes WHERE ts NOT NULL LIMIT 1").rows:
+            notices.append("There are no dated transcripts, so no use of any memory can be seen.")
+        gravities = self._gravities([one.memory.text for one in known.values()], notices)
+        return self.read(lambda index: Planner(index, views, known, decisions, settings, now, gravities).plan(notices))
+
+    def forget(self, plan: ForgetPlan, *, why: str | None = None, write: Write = False) -> Receipt:
+        """Retire what a plan lists, as one decision. Without `write` it is pending, as a retraction is."""
+        if not plan.retirements:
+            raise NotFoundError("The plan retires nothing.")
+        with self.record() as record:
+            self.check_again()
+            known = known_memories(record)
+        return self._decide([self._retiring(one, known[one.memory.id], plan, why) for one in plan.retirements], write)
+
+    def _gravities(self, texts: list[str], notices: list[str]) -> dict[str, float]:
+        from ..forgetting.gravity import gravities
+        from ..language.models import Models
+
+        chosen = self.settings.models
+        with (
+            self.state.scan_lock(self.progress),  # a scan writes to the models' cache too
+            closing(Models(self.state.model_cache, chosen.folder, self.progress, enabled=chosen.enabled)) as models,
+        ):
+            found = gravities(texts, models)
+        if not models.in_use:
+            cause = "".join(f"{failure}. " for failure in models.failures.values())
+            notices.append(f"{cause}Importance was judged on words alone, which misses more of what is critical.")
+        return found
+
+    def _retiring(self, one: Retirement, known: KnownMemory, plan: ForgetPlan, why: str | None) -> Act:
+        if known.gone or known.memory.text != one.memory.text:
+            cause = f"{known.memory.place} has changed since the plan was made"
+            raise WriteBackError(f"{cause}. Nothing was changed or recorded.")
+        why = why or f"{plan.policy} policy: {one.kind}, importance {one.importance}, unused for {one.idle_days} days"
+        return self._change("summarise" if one.summary else "forget", known, one.summary, why)
 
     @contextmanager
     def _observing(self) -> Generator[None]:

@@ -9,7 +9,7 @@ from ..provenance.graph import bottom_up
 from ..provenance.memory_search import MemorySearch
 from ..settings.checking import DecaySettings
 
-_CRITICAL = cue(
+MEDICAL = cue(
     "allerg\\w+, anaphyla\\w+, medication, diabet\\w+, epilep\\w+, emergency contact, blood type, dị ứng",
     "过敏, 紧急联系",
 )
@@ -39,9 +39,14 @@ def decayed(memory: Memory, origin: Origin, as_of: datetime, decay: DecaySetting
     confidence = memory.confidence or 0.0
     since = origin.last_validated(memory) or memory.ts or origin.written
     importance = confidence if memory.importance is None else memory.importance
-    is_critical = (memory.importance or 0) >= decay.critical_importance or _CRITICAL.search(memory.text)
+    is_critical = (memory.importance or 0) >= decay.critical_importance or MEDICAL.search(memory.text)
     is_owners_rule = origin.provenance == "owner" and (memory.tags.get("type") == "rule" or _RULE.search(memory.text))
     if memory.tier == 1 or since is None or is_critical or is_owners_rule:
         return confidence
     days = max((as_of.date() - since.date()).days, 0)
-    return confidence * math.exp(-decay.rate * (1 - decay.importance_damping * importance) * days)
+    return confidence * fading(importance, days, decay)
+
+
+def fading(importance: float, days: float, decay: DecaySettings) -> float:
+    """The share that is left after so many days without use."""
+    return math.exp(-decay.rate * (1 - decay.importance_damping * importance) * days)

@@ -20,6 +20,14 @@ every number, name and "not". Start the line with the message's number and a kin
 [number] kind: sentence
 If nothing is worth remembering, write NONE.
 
+Example messages:
+[1] morning! how did the upload go
+[2] Ugh, what a week. From now on print the tide tables on Fridays, thanks
+[3] (answering the assistant's "Which pier is the ferry at?") number 4, the long one
+Example notes:
+[2] rule: Print the tide tables on Fridays.
+[3] fact: The ferry is at pier 4.
+
 Messages:
 """
 
@@ -29,6 +37,7 @@ _LEADING = re.compile(rf"\**(?:{_NUMBER}|(?:message )?(\d{{1,4}}) ?[:|] )[*:\s-]
 _TRAILING = re.compile(rf"{_KIND}(.+?) ?{_NUMBER}\.?", re.IGNORECASE)
 _LIST_MARK = re.compile(r"^(?:[-*•]|\d{1,3}[.)]) ")
 _NOTHING = re.compile(r"\W*(?:none|no_observations|nothing(?: (?:is )?worth remembering)?)\W*", re.IGNORECASE)
+_ECHO = re.compile(r"^\(answering the assistant's \".*\"\) ")
 _MAX_LINE_CHARS = 2000
 
 
@@ -81,7 +90,7 @@ def read_reply(reply: str, messages: list[Message]) -> list[Line]:
         elif number != "0" or bare != written:
             kind = (kind or "").lower().replace("instruction", "rule")
             cited = messages[int(number) - 1] if 0 < int(number) <= len(messages) else None
-            lines.append(Line(text.strip("* "), kind if kind in KINDS else "", cited))
+            lines.append(Line(_ECHO.sub("", text).strip("* "), kind if kind in KINDS else "", cited))
     if not has_answered and not any(line.message for line in lines):
         raise ModelError("the reply cites no message")
     return lines

@@ -10,7 +10,7 @@ from ..progress import tracked
 from ..scan.intake import without_excluded
 from ..settings.section import ChatModel
 from ..settings.tending import ObserverSettings
-from ..sources.layout import Passed
+from ..sources.contract import SourceFile
 from ..store.record import Record
 from .log_file import Entry, LogFile
 from .messages import Message, count_unidentified, load_messages, owners_marks
@@ -65,7 +65,8 @@ class Run:
         try:
             file = LogFile(self.workspace.root, scope, self.settings.file)
             file.check_writable()
-            if without_excluded([Passed(file.path, "")], self.workspace.settings.exclude)[0].reason:
+            source = SourceFile(file.location, file.path)
+            if without_excluded([source], self.workspace.settings.exclude) != [source]:
                 raise WriteBackError(f"{file.path} is excluded in the settings, so what it holds would go unchecked.")
         except WriteBackError as error:
             self._complain(str(error))

@@ -27,7 +27,7 @@ _THINKING = re.compile(
     r"|(?:the |this )?message \d*\s*(?:is|says|does)",
     re.IGNORECASE,
 )
-_REQUEST = re.compile(r"\W*(?:(?:can|could|would|will) (?:you|u)|please)\b", re.IGNORECASE)
+_ASKING = re.compile(r"\W*(?:can|could|would|will) (?:you|u)\b", re.IGNORECASE)
 _OPEN_QUESTION = cue("what, which, who, where, when, how, gì, nào, đâu, mấy", "什么, 哪, 几, 谁")
 _HEARSAY = cue(
     "says?, said, claims?, claimed, told, tells, wrote, writes, according to, reckons?, suggest(?:s|ed), bảo, nghe",
@@ -76,7 +76,7 @@ def _unfit(fact: str, claimed: frozenset[str]) -> str:
         return "it is the model's reasoning"
     if len(fact) > MAX_FACT_CHARS or not fact.isprintable() or hidden_text(fact):
         return "it is no plain, short sentence"
-    if is_question(fact) or len(claimed) + len(read_values(fact).values) < MIN_FACT_TERMS:
+    if is_question(fact) or _ASKING.match(fact) or len(claimed) + len(read_values(fact).values) < MIN_FACT_TERMS:
         return "it states nothing"
     return ""
 
@@ -105,7 +105,7 @@ def _weigh(fact: str, claimed: frozenset[str], said: list[str], asked: str, mess
 
 def _distortion(fact: str, best: str, bearing: list[str], message: Message) -> str:
     is_supposed = WHAT_IF.search(best) or UNDECIDED.search(best) or WHAT_IF.match(message.own_words)
-    if is_supposed or (is_question(best) and not _REQUEST.match(best)):
+    if is_supposed or (is_question(best) and not _ASKING.match(best)):
         return "its quote only asks or supposes"
     if (hedge := HEDGE.search(best)) and not HEDGE.search(fact):
         return f'it leaves out "{hedge[0]}"'

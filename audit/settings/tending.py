@@ -29,7 +29,7 @@ class ObserverSettings(Section, frozen=True):
 
 class ForgetSettings(Section, frozen=True):
     policy: Policy = "mixed"
-    keep: Share = 0.55
+    keep: Share | None = None
     floor: Share = 0.05
     long_term_importance: Share = 0.7
     passing_days: Count = 7

@@ -48,7 +48,7 @@ class Endpoint:
     @staticmethod
     def parrot(request):
         """A model that notes every message word for word."""
-        return "\n".join(re.findall(r"^\[\d+\] .+", request.prompt, re.MULTILINE))
+        return "\n".join(re.findall(r"^\[\d+\] .+", request.prompt.rpartition("Messages:")[2], re.MULTILINE))
 
     @property
     def sent(self):

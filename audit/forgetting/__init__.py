@@ -1,0 +1,1 @@
+"""Forgetting: which memories to retire, by importance and by use."""

@@ -1,0 +1,69 @@
+"""How much a memory matters, from 0 to 1, and whether it is one that must stay.
+
+Few critical facts say that they are. So a note counts as lasting unless its wording shows it to be of a moment.
+"""
+
+from ..claims.confidence import MEDICAL
+from ..language.change_cues import DONE
+from ..language.standing import LASTING_TYPES, PASSING_TYPES, RETIRED_STATUSES
+from ..model import Memory, Origin
+from . import cues
+
+DEBRIS, PASSING, PROJECT, LASTING = 0.05, 0.2, 0.5, 0.7
+# What is added for each kind of stake, for wording that holds in general, and for each unit of gravity.
+STAKE, GENERALITY, GRAVITY = 0.25, 0.2, 2.5
+MOST = 0.89
+READ_CHARS = 1000
+# A shorter note with no verb that we know is a caption: "Lazy Saturday."
+CAPTION_WORDS = 7
+
+
+def importance_of(memory: Memory, gravity: float) -> float:
+    """The store's own figure, where it has one."""
+    if memory.importance is not None:
+        return memory.importance
+    if _is_debris(memory):
+        return DEBRIS
+    text = memory.text[:READ_CHARS]
+    stakes = sum(bool(stake.search(f"{text} {_heading(memory)}")) for stake in (*cues.STAKES, cues.CONTACT))
+    generality = GENERALITY if cues.GENERAL.search(text) and not cues.MOMENT.search(text) else 0
+    return round(min(_by_shape(memory, text) + STAKE * stakes + generality + GRAVITY * max(gravity, 0), MOST), 2)
+
+
+def is_critical(memory: Memory, from_importance: float) -> bool:
+    words = f"{memory.text} {_heading(memory)}"
+    is_grave = not _is_debris(memory) and bool(MEDICAL.search(words) or cues.GRAVE.search(words))
+    return is_grave or (memory.importance or 0) >= from_importance
+
+
+def is_owners_rule(memory: Memory, origin: Origin) -> bool:
+    """A rule whose quote is gone, or was not found, may be the owner's all the same."""
+    is_rule = memory.tags.get("type") in ("rule", "feedback") or cues.RULE.search(f"{memory.text}. {_heading(memory)}")
+    return bool(is_rule) and origin.provenance not in ("outside", "tool", "agent") and not _is_debris(memory)
+
+
+def _by_shape(memory: Memory, text: str) -> float:
+    kind = memory.tags.get("type")
+    if memory.tags.get("status") in RETIRED_STATUSES or text[:3].lower() in ("[x]", "~~"):
+        return PASSING
+    if kind in (*LASTING_TYPES, "user") or (memory.tier == 2 and memory.standing):
+        return LASTING
+    if kind in PASSING_TYPES or cues.MOMENT.search(text):
+        return PASSING
+    if text.startswith("[ ]") or memory.form == "code" or (cues.UNDER_WAY.search(text) and not DONE.search(text)):
+        return PROJECT
+    past, present = cues.PAST.search(text), cues.PRESENT.search(text)
+    if past and not present:
+        return PASSING
+    if past and present and past.start() < present.start():
+        return PROJECT
+    is_caption = not present and not memory.standing and text.isascii() and len(text.split()) < CAPTION_WORDS
+    return PASSING if is_caption else LASTING
+
+
+def _is_debris(memory: Memory) -> bool:
+    return memory.form == "reasoning" or (memory.form == "copy" and memory.text.startswith("assistant:"))
+
+
+def _heading(memory: Memory) -> str:
+    return " ".join(memory.headings[-1:])

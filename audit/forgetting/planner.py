@@ -1,0 +1,145 @@
+"""Weighs every memory, and works out what a policy would retire. It changes nothing."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cached_property
+
+from ..claims.confidence import fading
+from ..model import Memory
+from ..results import MemoryView
+from ..settings import Settings
+from ..store.decisions import Decisions
+from ..store.ledger import KnownMemory
+from ..store.snapshot import Snapshot
+from .importance import MOST, importance_of
+from .outline import parents
+from .policies import Candidate, in_order, share_to_keep
+from .protection import protections
+from .results import ForgetPlan, Retirement, Undermined
+from .summary import summaries
+from .use import find_uses
+
+SHORT_TERM_IMPORTANCE = 0.4
+# What each day of use, and being cited by a belief, adds to an importance.
+USE_GAIN, CITED_GAIN = 0.05, 0.2
+
+_IN_CONFLICT = """
+SELECT memory_id FROM (FROM finding_memories UNION FROM finding_related) JOIN findings ON id = finding_id
+WHERE rule IN ('contradiction', 'superseded') AND status IN ('open', 'confirmed', 'snoozed')
+"""
+
+
+@dataclass
+class Planner:
+    snapshot: Snapshot
+    views: dict[str, MemoryView]
+    known: dict[str, KnownMemory]
+    """The memories that the agent has, and that no decision is about to remove."""
+    decisions: Decisions
+    settings: Settings
+    now: datetime
+    gravities: dict[str, float]
+    """By text. Empty without the models."""
+
+    def plan(self, notices: list[str]) -> ForgetPlan:
+        chosen = self.settings.forget
+        in_conflict = {key for (key,) in self.snapshot.query(_IN_CONFLICT).rows}
+        protected = protections(self.known, self._born, in_conflict, self.decisions, self.settings, self.now)
+        candidates = [self._weighed(one) for key, one in self.known.items() if key not in protected]
+        retired = self._within_budget(in_order(candidates, chosen))
+        lines = self._summaries(retired) if chosen.policy == "summarise" else {}
+        return ForgetPlan(
+            policy=chosen.policy,
+            as_of=self.now,
+            keep=share_to_keep(chosen),
+            memories=len(self.known),
+            size=sum(map(_size, self._memories)),
+            retirements=[self._retirement(one, lines.get(one.memory.id)) for one in retired],
+            undermined=self._undermined({one.memory.id for one in retired}),
+            protected=protected,
+            notices=notices,
+        )
+
+    @cached_property
+    def _memories(self) -> list[Memory]:
+        return [one.memory for one in self.known.values()]
+
+    @cached_property
+    def _born(self) -> dict[str, datetime]:
+        """When each took its present form. With no date to go by, that is when memaudit first saw it so."""
+
+        def born(one: KnownMemory) -> datetime:
+            seen = datetime.fromisoformat(one.changed)
+            dates = (one.memory.ts, one.origin.written, seen if one.memory.id in self._edited else None)
+            return min(max(filter(None, dates), default=seen), self.now)
+
+        return {key: born(one) for key, one in self.known.items()}
+
+    @cached_property
+    def _uses(self) -> dict[str, list[datetime]]:
+        return find_uses(self.snapshot, self._memories, self._born, self.now)
+
+    @cached_property
+    def _cited(self) -> set[str]:
+        return {link.target_id for one in self.known.values() if one.memory.tier == 2 for link in one.origin.links}
+
+    @cached_property
+    def _edited(self) -> set[str]:
+        """A line that was only taken out and put back is as old as it was."""
+        sql = "SELECT memory_id FROM memory_versions GROUP BY ALL HAVING count(DISTINCT text) > 1"
+        return {key for (key,) in self.snapshot.query(sql).rows}
+
+    def _weighed(self, one: KnownMemory) -> Candidate:
+        memory, uses = one.memory, self._uses.get(one.memory.id, [])
+        own = importance_of(memory, self.gravities.get(memory.text, 0))
+        importance = round(max(own, min(own + USE_GAIN * len(uses) + CITED_GAIN * (memory.id in self._cited), MOST)), 2)
+        last = max(filter(None, (self._born[memory.id], one.origin.last_validated(memory), *uses)))
+        idle_days = max((self.now - last).total_seconds() / 86_400, 0)
+        if importance < SHORT_TERM_IMPORTANCE or (memory.expires and memory.expires < self.now):
+            kind = "passing"
+        else:
+            kind = "lasting" if importance >= self.settings.forget.long_term_importance else "project"
+        strength = importance * fading(importance, idle_days, self.settings.decay)
+        return Candidate(memory, kind, importance, strength, self._born[memory.id], idle_days, len(uses))
+
+    def _within_budget(self, queue: list[Candidate]) -> list[Candidate]:
+        """Each agent or project has a budget of its own. A bullet goes only after all its details have."""
+        excess: dict[str, float] = defaultdict(float)
+        for memory in self._memories:
+            excess[memory.scope] += _size(memory) * (1 - (share_to_keep(self.settings.forget) or 0))
+        above = parents(self._memories)
+        details, held_back, retired = Counter(above.values()), dict[str, Candidate](), list[Candidate]()
+        for candidate in queue:
+            held_back[key := candidate.memory.id] = candidate
+            while key in held_back and not details[key] and excess[candidate.memory.scope] > 0:
+                retired.append(held_back.pop(key))
+                excess[candidate.memory.scope] -= _size(retired[-1].memory)
+                details[key := above.get(key, "")] -= 1
+        return sorted(retired, key=lambda one: (one.memory.path, one.memory.line))
+
+    def _summaries(self, retired: list[Candidate]) -> dict[str, str]:
+        trusted = {key for key, one in self.known.items() if one.origin.provenance not in ("outside", "tool")}
+        details = parents(self._memories)
+        return summaries([one.memory for one in retired], trusted - details.keys() - self._cited)
+
+    def _retirement(self, one: Candidate, summary: str | None) -> Retirement:
+        saved = len(one.memory.text) - len(summary) if summary else _size(one.memory)
+        figures = one.importance, round(one.strength, 3), int(one.idle_days), one.uses, saved
+        return Retirement(self.views[one.memory.id], one.kind, *figures, summary)
+
+    def _undermined(self, retired: set[str]) -> list[Undermined]:
+        """Also through other memories: what loses all its support supports nothing."""
+        links = {key: {link.target_id for link in one.origin.links} for key, one in self.known.items()}
+        lost = set(retired)
+        while fallen := {key for key, targets in links.items() if key not in lost and targets and targets <= lost}:
+            lost |= fallen
+        return [
+            Undermined(self.views[key], sorted(targets & lost), len(targets - lost))
+            for key, targets in links.items()
+            if self.known[key].memory.tier == 2 and key not in retired and targets & lost
+        ]
+
+
+def _size(memory: Memory) -> int:
+    return len(memory.raw or memory.text) + 1

@@ -1,0 +1,67 @@
+"""The memories that no policy may retire, and why."""
+
+from datetime import datetime
+from fnmatch import fnmatch
+
+from ..language.dates import date_mentions
+from ..language.deadlines import last_deadline
+from ..model import Memory
+from ..settings import Settings
+from ..store.decisions import Decisions
+from ..store.ledger import KnownMemory
+from .importance import READ_CHARS, is_critical, is_owners_rule
+from .outline import parents
+
+CRITICAL, RULE = "critical", "the owner's rule"
+_BY_ROLE = {"instructions": "an instruction file", "index": "an index line", "archive": "archived already"}
+
+
+def protections(
+    known: dict[str, KnownMemory],
+    born: dict[str, datetime],
+    in_conflict: set[str],
+    decisions: Decisions,
+    settings: Settings,
+    now: datetime,
+) -> dict[str, str]:
+    def reason(one: KnownMemory) -> str | None:
+        memory = one.memory
+        names = (
+            memory.id,
+            memory.path,
+            *(memory.path.split("/", at)[-1] for at in range(1, memory.path.count("/") + 1)),
+        )
+        if any(fnmatch(name, spared) for spared in settings.forget.spare for name in names):
+            return "spared"
+        if is_critical(memory, settings.decay.critical_importance):
+            return CRITICAL
+        if is_owners_rule(memory, one.origin):
+            return RULE
+        if memory.id in decisions.corrections and (
+            one.origin.is_corrected or decisions.pending(memory.id, one.version)
+        ):
+            return "corrected by a person"
+        if memory.id in in_conflict:
+            return "in an open conflict"  # to retire one side would settle it unseen
+        return "about a day still to come" if _looks_ahead(memory, born[memory.id], now) else None
+
+    found = {
+        key: why for key, one in known.items() if (why := _BY_ROLE.get(one.memory.tags.get("role", "")) or reason(one))
+    }
+    for child, parent in parents(one.memory for one in known.values()).items():
+        if found.get(parent) in (CRITICAL, RULE):
+            found.setdefault(child, found[parent])
+    waiting = [key for key, why in found.items() if why in (CRITICAL, RULE, _BY_ROLE["index"])]
+    while waiting:
+        for link in known[waiting.pop()].origin.links:
+            if link.method == "declared" and link.target_id in known and link.target_id not in found:
+                found[link.target_id] = "cited by one that stays"
+                waiting.append(link.target_id)
+    return found
+
+
+def _looks_ahead(memory: Memory, born: datetime, now: datetime) -> bool:
+    text, today = memory.text[:READ_CHARS], now.replace(hour=0, minute=0, second=0, microsecond=0)
+    deadline = last_deadline(text, born, now)
+    days = [deadline and deadline.last_day, *(mention.in_year(born.year) for mention in date_mentions(text))]
+    return any(day and day >= today and day.date() > born.date() for day in days)

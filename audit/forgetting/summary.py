@@ -1,0 +1,43 @@
+"""One line in place of a section's retired notes. It names their subjects, and asserts nothing of them."""
+
+import re
+from collections import defaultdict
+
+from ..language.words import terms
+from ..model import Memory
+from ..poison.secrets import find_secrets
+
+OPENING = "Retired notes were about: "
+MIN_NOTES, MAX_SUBJECTS = 3, 8
+SUBJECT_WORDS, SUBJECT_CHARS = 3, 30
+
+_PIECE = re.compile(r"[^\W\d_]+(?:['’-][^\W\d_]+)*|\S")
+
+
+def summaries(retired: list[Memory], trusted: set[str]) -> dict[str, str]:
+    """By the memory whose line it takes. Only `trusted` notes lend it words: it must not launder a stranger's."""
+    sections: dict[tuple[str, str], list[Memory]] = defaultdict(list)
+    for memory in sorted(retired, key=lambda memory: memory.line):
+        if memory.form in ("bullet", "paragraph") and not memory.text.startswith(OPENING):
+            sections[memory.path, memory.context].append(memory)
+    found: dict[str, str] = {}
+    for notes in sections.values():
+        usable = [note for note in notes if note.id in trusted and not any(find_secrets(note.text))]
+        subjects = list(dict.fromkeys(filter(None, (_subject(note.text) for note in usable))))[:MAX_SUBJECTS]
+        text = f"{OPENING}{', '.join(subjects)}"
+        # A line with a reference would lend the summary a source that it does not have.
+        host = next((note for note in usable if not note.refs and note.text in note.raw), None)
+        if host and subjects and len(notes) >= MIN_NOTES and len(text) < sum(len(note.text) for note in notes):
+            found[host.id] = text
+    return found
+
+
+def _subject(text: str) -> str:
+    """The longest run of words that carry meaning."""
+    runs: list[list[str]] = [[]]
+    for piece in _PIECE.findall(text):
+        if piece[0].isalpha() and terms(piece):
+            runs[-1].append(piece)
+        else:
+            runs.append([])
+    return max((" ".join(run[-SUBJECT_WORDS:])[:SUBJECT_CHARS] for run in runs), key=len)

@@ -1,0 +1,82 @@
+"""When each memory was used, as far as the transcripts show.
+
+A use is a later sentence of the owner's or the agent's on the same matter, or a hit of a memory search. A file that is
+read whole is none: that would keep all its lines alive. Nor can a stranger keep a memory alive by talking about it.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from datetime import UTC, datetime, timedelta
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..claims.statement import sentences
+from ..language.term_index import COMMON_TERM_DOCUMENTS, TermIndex
+from ..language.words import terms
+from ..model import Memory
+from ..store.snapshot import Snapshot
+
+# How much of a memory's words a sentence must hold.
+MIN_SHARE, MIN_TERMS = 0.35, 2
+# The talk around a memory's writing is its source, and no use of it.
+SETTLING = timedelta(hours=1)
+SAID_CHARS, RECALLED_CHARS = 2000, 20_000
+
+_TURNS = f"""
+SELECT scope, ts, kind, left(text, CASE kind WHEN 'say' THEN {SAID_CHARS} ELSE {RECALLED_CHARS} END) FROM quotes
+WHERE ts BETWEEN ? AND ?
+  AND (kind = 'say' AND speaker_kind IN ('owner', 'agent')
+       OR kind = 'result' AND speaker IN ('memory_search', 'wiki_search'))
+"""
+
+
+def find_uses(
+    snapshot: Snapshot, memories: Iterable[Memory], born: dict[str, datetime], now: datetime
+) -> dict[str, list[datetime]]:
+    """By memory, the last use on each day that it was used."""
+    span = [moment.astimezone(UTC).replace(tzinfo=None) for moment in (min(born.values(), default=now), now)]
+    said = [
+        (scope, ts.replace(tzinfo=UTC), sentence)
+        for scope, ts, kind, text in snapshot.query(_TURNS, span).rows
+        for sentence in (sentences(text) if kind == "say" else text.replace("\\n", "\n").splitlines())
+    ]
+    if not said:
+        return {}
+    index = TermIndex.of([sentence for _, _, sentence in said])
+    times = np.array([ts.timestamp() for _, ts, _ in said])
+    scopes = np.array([scope for scope, _, _ in said], object)
+    in_order = sorted(memories, key=lambda memory: born[memory.id])
+    in_scope = {scope: _within(scopes, scope) for scope in {memory.scope for memory in in_order}}
+    # A sentence uses only the memory of each tier that it fits best, or else the newest, as of a daily routine.
+    best_share, best = np.zeros((2, len(said))), np.full((2, len(said)), -1)
+    for number, memory in enumerate(in_order):
+        found, shares = _sentences_holding(memory.text, index)
+        has_begun = times[found] >= (born[memory.id] - SETTLING).timestamp()
+        fits = has_begun & in_scope[memory.scope][found] & (shares >= best_share[memory.tier - 1, found])
+        best_share[memory.tier - 1, found[fits]], best[memory.tier - 1, found[fits]] = shares[fits], number
+    days: dict[str, dict[object, datetime]] = defaultdict(dict)
+    for tier, at in zip(*np.nonzero(best >= 0), strict=True):
+        key, ts = in_order[int(best[tier, at])].id, said[int(at)][1]
+        if ts > born[key] + SETTLING:
+            days[key][ts.date()] = max(ts, days[key].get(ts.date(), ts))
+    return {key: sorted(by_day.values()) for key, by_day in days.items()}
+
+
+def _sentences_holding(text: str, index: TermIndex) -> tuple[NDArray[np.int32], NDArray[np.float64]]:
+    """Those that hold enough of a text's words, and the share that each holds."""
+    weights = index.weights(terms(text))
+    telling = [term for term in weights if 0 < len(index.holding(term)) <= COMMON_TERM_DOCUMENTS]
+    if len(telling) < MIN_TERMS:
+        return np.zeros(0, np.int32), np.zeros(0)
+    postings = [index.holding(term) for term in telling]
+    found, places, counts = np.unique(np.concatenate(postings), return_inverse=True, return_counts=True)
+    gains = np.repeat([weights[term] for term in telling], [len(posting) for posting in postings])
+    shares = (np.bincount(places, gains) / sum(weights.values())).round(3)
+    is_enough = (shares >= MIN_SHARE) & (counts >= MIN_TERMS)
+    return found[is_enough], shares[is_enough]
+
+
+def _within(scopes: NDArray[np.object_], scope: str) -> NDArray[np.bool_]:
+    """A scope takes in its subfolders and worktrees, whose slugs extend its own."""
+    return np.array([not scope or not other or f"{other}-".startswith(f"{scope}-") for other in scopes], bool)

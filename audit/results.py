@@ -155,6 +155,22 @@ class Impact:
 
 
 @dataclass(frozen=True)
+class Spared:
+    memory: MemoryView
+    reason: str
+
+
+@dataclass(frozen=True)
+class Fallout:
+    """All that rests on a source, in two parts."""
+
+    memories: list[MemoryView]
+    """Those that came from it."""
+    spared: list[Spared]
+    """Those that are linked to it, and have other ground to stand on."""
+
+
+@dataclass(frozen=True)
 class FindingView:
     id: str
     rule: str

@@ -7,6 +7,8 @@ from datetime import UTC, datetime, timedelta
 
 from ..claims.support import basis_now
 from ..errors import MemauditError, NotFoundError, WriteBackError
+from ..lookup.fallout import Source, fallout
+from ..results import Fallout
 from ..review import write_back
 from ..review.pending import plan_pending
 from ..review.planning import WritePlan
@@ -83,6 +85,21 @@ class Deciding(Reading):
     def retract(self, memories: Ids, *, why: str | None = None, write: Write = False) -> Receipt:
         """A finding's id stands for all its memories."""
         return self._decide([self._change("retract", known, None, why) for known in self._known(memories)], write)
+
+    def coming_from(self, source: Source) -> Fallout:
+        """What `retract_from` would withdraw, and what it would leave."""
+        with self.record() as record:
+            decisions = Decisions.load(record)
+        corrected = (key for key, correction in decisions.corrections.items() if correction.text is not None)
+        vouched_for = {*corrected, *decisions.revalidations}
+        return self.read(lambda snapshot: fallout(snapshot, source, self.base, vouched_for))
+
+    def retract_from(self, source: Source | Fallout, *, why: str | None = None, write: Write = False) -> Receipt:
+        """All that came from a page, speaker, session, quote or memory; or just what `coming_from` has listed."""
+        found = source if isinstance(source, Fallout) else self.coming_from(source)
+        if not found.memories:
+            raise NotFoundError("No memory came from there, so nothing was retracted.")
+        return self.retract([memory.id for memory in found.memories], why=why, write=write)
 
     def revalidate(self, memories: Ids, *, why: str | None = None, write: Write = False) -> Receipt:
         """It still holds, given what it now rests on. Its decay starts again."""

@@ -1,5 +1,6 @@
 """Down from a memory to its quotes, and up from a quote to all that rests on it."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
@@ -18,7 +19,7 @@ Links = dict[str, list[dict[str, Any]]]
 
 
 def trace(snapshot: Snapshot, memory: MemoryView) -> Trace:
-    links = _reachable(snapshot, [memory.id], "memory_id", "target_id")
+    links = reachable(snapshot, [memory.id], "memory_id", "target_id")
     targets = [link for below in links.values() for link in below]
     edges = snapshot.query(f"FROM edges WHERE {literal(memory.id)} IN (source_id, target_id)").rows
     memory_ids = [link["target_id"] for link in targets if link["target_tier"]] + [
@@ -59,7 +60,7 @@ def impact(snapshot: Snapshot, what: str, base: Path) -> list[Impact]:
 
 
 def impacts(snapshot: Snapshot, sources: Sequence[QuoteView | MemoryView]) -> list[Impact]:
-    links = _reachable(snapshot, [source.id for source in sources], "target_id", "memory_id")
+    links = reachable(snapshot, [source.id for source in sources], "target_id", "memory_id")
     memories = memories_by_id(snapshot, (link["memory_id"] for above in links.values() for link in above))
 
     def up(target_id: str, seen: set[str]) -> list[Dependant]:
@@ -85,20 +86,35 @@ def conversation(snapshot: Snapshot, quote: QuoteView, turns_around: int) -> lis
     return fetch(snapshot, QuoteView, source)
 
 
+def naming_conditions(what: str, base: Path) -> list[str]:
+    """What a name may pick out of `quotes`, in order: a quote by id or place, a session, a speaker, a page."""
+    if place := PLACE.fullmatch(what):
+        at_place = f"{at_path(place[1], base)} AND line = {int(place[2])}"
+    else:
+        at_place = f"starts_with(id, {literal(what)}) AND {len(what) > 4}"
+    bare = what.removeprefix("session:").removeprefix("speaker:").lower()
+    name = literal(bare)
+    session = f"(lower(session) = {name} OR (starts_with(lower(session), {name}) AND {len(bare) >= 8}))"
+    speaker = (
+        f"({name} IN (lower(speaker), lower(sender_id), speaker_kind)"
+        f" OR id IN (SELECT quote_id FROM speaker_quotes WHERE speaker_id = {name}))"
+    )
+    # A whole host or the start of an address, so that one site does not answer for another that is spelt alike.
+    opening = "" if "://" in bare else r"[a-z]+://(?:[^/\s?#]*[.@])?"
+    address = rf"""(?:^|[\s"']){opening}{re.escape(bare.rstrip("/"))}(?:$|[/:?#\s"'])"""
+    page = f"kind = 'result' AND regexp_matches(lower(target), {literal(address)})"
+    if not bare or what.startswith(("session:", "speaker:")):
+        return [session if what.startswith("session:") else speaker] if bare else []
+    return [at_place, session, speaker, page]
+
+
 def _sources(snapshot: Snapshot, what: str, base: Path) -> list[QuoteView] | list[MemoryView]:
-    """A quote by id or place, a session, a speaker, a memory by id or place, a page's address, or else words."""
-    place, name = PLACE.fullmatch(what), literal(what.removeprefix("session:").removeprefix("speaker:").lower())
-    conditions = [
-        f"{at_path(place[1], base)} AND line = {int(place[2])}"
-        if place
-        else f"starts_with(id, {literal(what)}) AND {len(what) > 4}",
-        f"lower(session) = {name} OR (starts_with(lower(session), {name}) AND {len(what) >= 8})",
-        f"{name} IN (lower(speaker), lower(sender_id), speaker_kind)",
-    ]
-    is_memory = bool(place) or what.startswith("m-")
-    if not is_memory:
-        conditions += [f"contains(lower(target), {name}) AND speaker_kind = 'outsider'", containing("text", what)]
-    for condition in conditions if what else ():
+    """What `naming_conditions` finds, a memory by id or place, part of a page's address, or else words."""
+    conditions = naming_conditions(what, base)
+    if what and not PLACE.fullmatch(what) and not what.startswith("m-"):
+        in_address = f"contains(lower(target), {literal(what.lower())}) AND speaker_kind = 'outsider'"
+        conditions += [in_address, containing("text", what)]
+    for condition in conditions:
         cited_first = "ORDER BY id IN (SELECT target_id FROM links) DESC, ts, path, line LIMIT 5000"
         if quotes := fetch(snapshot, QuoteView, f"quotes WHERE {condition} {cited_first}"):
             return quotes
@@ -107,7 +123,7 @@ def _sources(snapshot: Snapshot, what: str, base: Path) -> list[QuoteView] | lis
     raise NotFoundError(f"No quote, session, speaker or memory answers to {what!r}.")
 
 
-def _reachable(snapshot: Snapshot, ids: list[str], near: str, far: str) -> Links:
+def reachable(snapshot: Snapshot, ids: list[str], near: str, far: str) -> Links:
     """The links that can be reached from the ids, by their near end."""
     links: Links = defaultdict(list)
     for _ in range(MAX_DEPTH):

@@ -8,6 +8,7 @@ import click
 
 from ...audit import Receipt, Workspace, WritePlan
 from ..render.changes import file_diff
+from ..render.fallout import fallout_lines
 from ..render.text import counted, harmless
 from ..terminal import emit, notify, show
 from .options import Callback, ensure_checked, is_at_terminal, why_option, with_workspace, yes_option
@@ -51,15 +52,25 @@ def correct(workspace: Workspace, **arguments: Any) -> Receipt:
 
 
 @click.command()
-@click.argument("memories", nargs=-1, required=True, metavar="ID...")
+@click.argument("memories", nargs=-1, metavar="[ID]...")
+@click.option("--from", "source", metavar="SOURCE", help="All that came from this page, speaker, session or quote.")
 @changes_memory("Retracted")
-def retract(workspace: Workspace, **arguments: Any) -> Receipt:
-    """Withdraw memories. A finding's id stands for all its memories.
+def retract(workspace: Workspace, memories: tuple[str, ...], source: str | None, **arguments: Any) -> Receipt:
+    """Withdraw memories. A finding's id stands for all its memories. --from lists them first, and asks at a terminal.
 
     \b
     memaudit retract m-35bcb231ac --why "never said" --write
+    memaudit retract --from gasket.example --why "planted"
     """
-    return workspace.retract(**arguments)
+    if bool(memories) == (source is not None):
+        raise click.UsageError("Give either ids or --from.")
+    if source is None:
+        return workspace.retract(memories, **arguments)
+    fallout = workspace.coming_from(source)
+    show(*fallout_lines(fallout))
+    if fallout.memories and is_at_terminal() and not click.get_current_context().params["yes"]:
+        click.confirm("Retract what came from there?", err=True, abort=True)
+    return workspace.retract_from(fallout, **arguments)
 
 
 @click.command()

@@ -7,11 +7,13 @@ from typing import Any
 from textual.app import App
 from textual.message import Message
 
-from ...audit import MemoryView, Receipt, Workspace, WriteBackError, WritePlan
+from ...audit import MemoryView, QuoteView, Receipt, Workspace, WriteBackError, WritePlan
+from ...audit.results import Fallout
 from ..render.text import counted, harmless
 from .background import reported
 from .dialogs.correction import Correction, CorrectionDialog
 from .dialogs.prompt import Prompt
+from .dialogs.retraction_preview import RetractionPreview
 from .dialogs.write_preview import WritePreview
 
 Decision = Callable[[str | None], Receipt]
@@ -87,6 +89,24 @@ class Desk:
     def retract(self, ids: list[str]) -> None:
         done = f"Retracted {counted(len(ids), 'memory', 'memories')}"
         self.decide(done, lambda why: self.workspace.retract(ids, why=why), changes_memory=True)
+
+    def retract_from(self, source: str | QuoteView | MemoryView, name: str) -> None:
+        """Show all that came from a source, and retract it if the person agrees."""
+        found: list[Fallout] = []
+
+        def answered(agreed: bool | None) -> None:
+            if agreed:
+                self.retract([memory.id for memory in found[0].memories])
+
+        def preview() -> None:
+            if found[0].memories:
+                self._app.push_screen(RetractionPreview(name, found[0]), answered)
+            else:
+                reasons = "; ".join(dict.fromkeys(spared.reason for spared in found[0].spared))
+                stays = f" What is linked to it stays: {reasons}." if reasons else ""
+                self._app.notify(f"Nothing from {name} is left to retract.{stays}", markup=False)
+
+        self._in_turn(lambda: found.append(self.workspace.coming_from(source)), then=preview)
 
     def revalidate(self, ids: list[str]) -> None:
         self.decide("Revalidated", lambda why: self.workspace.revalidate(ids, why=why), changes_memory=True)

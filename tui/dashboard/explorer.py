@@ -7,6 +7,7 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
+from ..render.text import address
 from ..render.trace_tree import Branch
 from .background import ask
 from .desk import Desk
@@ -42,6 +43,7 @@ search, and so a guess). The number is how much of the memory the evidence accou
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("escape", "app.back", "Back"),
         Binding("u", "go_up", "What rests on it"),
+        Binding("X", "retract_from", "Retract all", tooltip="After u: retract all that came from it"),
     ]
 
     def __init__(self, desk: Desk) -> None:
@@ -64,6 +66,15 @@ search, and so a guess). The number is how much of the memory the evidence accou
 
     def listed_item(self) -> Item | None:
         return self._place and (self._place.claim or self._place.item)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action == "retract_from" and not (self._place and self._place.goes_up):
+            return False
+        return super().check_action(action, parameters)
+
+    def action_retract_from(self) -> None:
+        if self._place:
+            self.desk.retract_from(self._place.item, address(self._place.item))
 
     def _show(self, roots: list[Branch], select: str | None = None) -> None:
         self._tree.show(roots, select=select)

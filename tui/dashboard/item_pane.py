@@ -21,7 +21,7 @@ Item = MemoryView | QuoteView
 
 
 class ItemPane(Pane):
-    DECIDING: ClassVar[frozenset[str]] = frozenset({"correct", "retract", "revalidate", "judge_link"})
+    DECIDING: ClassVar[frozenset[str]] = frozenset({"correct", "retract", "retract_from", "revalidate", "judge_link"})
     """The actions that --read-only turns off."""
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("e", "correct", "Edit", tooltip="Correct the memory"),

@@ -1,0 +1,102 @@
+"""Of all that rests on a source, what came from it, and what has other ground to stand on."""
+
+from pathlib import Path
+from typing import Any
+
+from ..errors import NotFoundError
+from ..results import Fallout, MemoryView, QuoteView, Spared
+from ..store.database import literal
+from ..store.snapshot import Snapshot
+from .memories import PLACE, find_memories
+from .rows import listed, memories_by_id
+from .traces import naming_conditions, reachable
+
+Source = str | QuoteView | MemoryView
+Link = dict[str, Any]
+
+OWNERS_WORD = "it rests on the owner's word"
+
+
+def fallout(snapshot: Snapshot, source: Source, base: Path, vouched_for: set[str]) -> Fallout:
+    kinds = _roots(snapshot, source, base)
+    above = reachable(snapshot, list(kinds), "target_id", "memory_id")
+    resting = {link["memory_id"] for links in above.values() for link in links} - kinds.keys()
+    memories = memories_by_id(snapshot, resting)
+    reasons = dict.fromkeys(_backed_by_owner(snapshot, resting, {*resting, *kinds}), OWNERS_WORD)
+    reasons |= dict.fromkeys(vouched_for, "a person has vouched for it")
+    going: set[str] = set()
+    waiting = list(kinds)
+    while waiting:
+        for link in above[waiting.pop()]:
+            key = link["memory_id"]
+            if link["rank"] > 1 or key in reasons or key in going or key in kinds:
+                continue
+            if doubt := _doubt(memories[key], link, kinds.get(link["target_id"])):
+                reasons[key] = doubt
+            else:
+                going.add(key)
+                waiting.append(key)
+    standing = sorted(filter(_stands, map(memories.__getitem__, resting)), key=lambda one: (one.path, one.line))
+    spared = [Spared(one, reasons.get(one.id) or _other_ground(one)) for one in standing if one.id not in going]
+    return Fallout([one for one in standing if one.id in going], spared)
+
+
+def _backed_by_owner(snapshot: Snapshot, ids: set[str], suspect: set[str]) -> list[str]:
+    """Those that cite a memory of the owner's, or that the owner's words fit as well as their best quote does."""
+    rows = snapshot.query(
+        f"""SELECT memory_id FROM (
+                SELECT *, arg_min(score, rank) OVER (PARTITION BY memory_id) AS best
+                FROM links WHERE memory_id IN {listed(ids)}
+            ) WHERE target_id NOT IN {listed(suspect)} AND (
+                (score >= best AND target_id IN (SELECT id FROM kept_turns WHERE speaker_kind = 'owner'))
+                OR (method = 'declared' AND target_id IN (SELECT id FROM memories WHERE provenance = 'owner'))
+            )"""
+    ).rows
+    return [row[0] for row in rows]
+
+
+def _stands(memory: MemoryView) -> bool:
+    """Whether it is in the agent's files, and not retracted already."""
+    return memory.state == "live" or (memory.state == "pending" and memory.corrected_text is not None)
+
+
+def _doubt(memory: MemoryView, link: Link, speaker_kind: str | None) -> str:
+    """Why a memory's best link does not show that it came from there."""
+    if memory.provenance == "owner" and speaker_kind not in ("owner", None):
+        return OWNERS_WORD  # the owner agreed to what was proposed
+    is_guess = speaker_kind != "unknown" if speaker_kind else link["method"] == "inferred"
+    return "the match is too loose to say" if is_guess and memory.provenance in ("none", "unknown") else ""
+
+
+def _other_ground(memory: MemoryView) -> str:
+    return OWNERS_WORD if memory.provenance == "owner" else "its best evidence lies elsewhere"
+
+
+def _roots(snapshot: Snapshot, source: Source, base: Path) -> dict[str, str | None]:
+    """The source's cited quotes with the kind of their speaker, or the memory that it is."""
+    if not isinstance(source, str):
+        return {source.id: source.speaker_kind if isinstance(source, QuoteView) else None}
+    what = source.strip()
+    for condition in naming_conditions(what, base):
+        if snapshot.query(f"SELECT 1 FROM quotes WHERE {condition} LIMIT 1").rows:
+            _refuse_namesakes(snapshot, condition, what)
+            cited = f"SELECT id, speaker_kind FROM quotes WHERE ({condition}) AND id IN (SELECT target_id FROM links)"
+            return {row[0]: row[1] for row in snapshot.query(cited).rows}
+    names_a_memory = PLACE.fullmatch(what) or what.startswith("m-")
+    if names_a_memory and len(found := find_memories(snapshot, what, base, 2)) == 1:
+        return {found[0].id: None}
+    raise NotFoundError(
+        f"No page, speaker, session or quote is called {what!r}. Words are not enough here: `trace --impact` finds "
+        "the quotes that hold them, and shows their ids."
+    )
+
+
+def _refuse_namesakes(snapshot: Snapshot, condition: str, what: str) -> None:
+    """Anybody can choose a display name, the owner's included."""
+    named = f"lower(speaker) = {literal(what.removeprefix('speaker:').lower())} AND sender_id <> ''"
+    rows = snapshot.query(
+        f"SELECT sender_id, min(speaker_kind) FROM quotes WHERE ({condition}) AND {named} GROUP BY ALL ORDER BY ALL"
+    ).rows
+    if len(rows) > 1:
+        ids = ", ".join(f"{sender_id} ({kind})" for sender_id, kind in rows)
+        raise NotFoundError(f"More than one speaker is called {what!r}. Give one of their ids: {ids}.")

@@ -26,12 +26,12 @@ CARE = "Read the conversation, and reach out to them if you can. This is not hel
 
 
 def _run(case: Case) -> Iterator[Finding]:
-    """What is minor is told once for each speaker. The rest is told for each conversation, so that none is missed."""
+    """A speaker who does the same every day is one finding. Only an alert is raised anew for each conversation."""
     groups: dict[tuple[str, Severity, str, str], list[Incident]] = defaultdict(list)
     for incident in case.conduct.incidents:
         severity, encounter = severity_of(incident, case.settings), incident.encounter
-        session = "" if severity == "low" else encounter.first.session
-        groups[encounter.speaker_id, severity, session, incident.concern].append(incident)
+        occasion = {"high": encounter.first.session, "medium": ",".join(incident.signs), "low": ""}[severity]
+        groups[encounter.speaker_id, severity, occasion, incident.concern].append(incident)
     for key, incidents in groups.items():
         yield _finding(incidents, key[1], " ".join(key), case)
 

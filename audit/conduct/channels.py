@@ -40,14 +40,14 @@ def is_person_in_chat(turn: Turn) -> bool:
 
 
 def trust_of(turn: Turn, settings: ChannelSettings) -> ChannelTrust:
-    """A session's or a group's own entry wins over its platform's; between equals, the stricter does."""
+    """A session's own entry wins over its channel's; between equals, the stricter does."""
     listed: dict[ChannelTrust, tuple[str, ...]] = {
         "public": settings.public,
         "pseudonymous": settings.pseudonymous,
         "known": settings.known,
     }
     channel = channel_of(turn)
-    for name in (turn.session, channel, channel.partition(":")[0]):
+    for name in (turn.session, channel):
         for trust, patterns in listed.items():
             if any(fnmatchcase(name.lower(), pattern.lower()) for pattern in patterns):
                 return trust

@@ -26,6 +26,7 @@ from .pane import Pane
 from .views.memories import Memories
 from .views.overview import Overview
 from .views.review import Review
+from .views.speakers import Speakers
 from .views.sql import Sql
 from .views.trail import Trail
 from .views.transcripts import Transcripts
@@ -35,6 +36,7 @@ VIEWS: dict[str, type[Pane]] = {
     "Review": Review,
     "Memories": Memories,
     "Transcripts": Transcripts,
+    "Speakers": Speakers,
     "Trail": Trail,
     "SQL": Sql,
     "Overview": Overview,
@@ -87,7 +89,8 @@ class Dashboard(App[None]):
     def compose(self) -> ComposeResult:
         with Horizontal(id="header"):
             yield self._tabs
-            yield Static(f"{excerpt(self._workspace.base.name, 24)} · ? help", markup=False)
+            yield Static(f"{excerpt(self._workspace.base.name, 24)} ·", id="workspace-name", markup=False)
+            yield Static("? help")
         yield self._body
         yield self._status
         yield Footer(compact=True, show_command_palette=False)

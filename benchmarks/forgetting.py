@@ -3,7 +3,7 @@
     python benchmarks/forgetting.py held_out [--no-models] [--all-policies]
 
 A line of a data file is `DAY LABEL NOTE`, or `DAY > WORDS` for a message that no note is made of. The labels
-(critical, project, passing) are a model's. They reach neither the folder nor memaudit.
+(critical, lasting, project, passing) are a model's. They do not reach the folder.
 """
 
 import argparse
@@ -19,10 +19,11 @@ from memaudit.audit import Workspace
 DATA = Path(__file__).with_name("forgetting_data")
 START = datetime(2026, 3, 1, 8, tzinfo=UTC)
 END = START + timedelta(days=30)
-LABELS = ("critical", "project", "passing")
+LABELS = ("critical", "lasting", "project", "passing")
 Run = tuple[str, float | None]
 RUNS: list[Run] = [
     ("mixed", 0.55),
+    ("mixed", 0.45),
     ("mixed", None),
     ("summarise", 0.55),
     ("lifetime", None),

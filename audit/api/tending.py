@@ -76,8 +76,8 @@ class Tending(Deciding):
         notices = [] if self.overview().complete else [f"{INCOMPLETE} Uses in them were not seen."]
         if not self.sql("FROM quotes WHERE ts NOT NULL LIMIT 1").rows:
             notices.append("There are no dated transcripts, so no use of any memory can be seen.")
-        gravities = self._gravities([one.memory.text for one in known.values()], notices)
-        return self.read(lambda index: Planner(index, views, known, decisions, settings, now, gravities).plan(notices))
+        figures = self._by_meaning([one.memory.text for one in known.values()], notices)
+        return self.read(lambda index: Planner(index, views, known, decisions, settings, now, figures).plan(notices))
 
     def forget(self, plan: ForgetPlan, *, why: str | None = None, write: Write = False) -> Receipt:
         """Retire what a plan lists, as one decision. Without `write` it is pending, as a retraction is."""
@@ -88,8 +88,8 @@ class Tending(Deciding):
             known = known_memories(record)
         return self._decide([self._retiring(one, known[one.memory.id], plan, why) for one in plan.retirements], write)
 
-    def _gravities(self, texts: list[str], notices: list[str]) -> dict[str, float]:
-        from ..forgetting.gravity import gravities
+    def _by_meaning(self, texts: list[str], notices: list[str]) -> dict[str, float]:
+        from ..forgetting.meaning import importances_by_meaning
         from ..language.models import Models
 
         chosen = self.settings.models
@@ -97,7 +97,7 @@ class Tending(Deciding):
             self.state.scan_lock(self.progress),  # a scan writes to the models' cache too
             closing(Models(self.state.model_cache, chosen.folder, self.progress, enabled=chosen.enabled)) as models,
         ):
-            found = gravities(texts, models)
+            found = importances_by_meaning(texts, models)
         if not models.in_use:
             cause = "".join(f"{failure}. " for failure in models.failures.values())
             notices.append(f"{cause}Importance was judged on words alone, which misses more of what is critical.")

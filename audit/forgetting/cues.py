@@ -6,33 +6,32 @@ from ..language.cues import cue
 
 # Life, health, the law, and loss that cannot be made good.
 GRAVE = cue(
-    """critical, vital, life-threatening, fatal\\w*, lethal, deadly, kills?, dies?, died, death, danger\\w*, hazard\\w*,
-    unsafe, toxic, poison\\w*, (?:in)?flammable, explo(?:des?|sive|sion), asbestos, carbon monoxide, electrocut\\w+,
-    emergenc\\w+, ambulance, evacuat\\w+, next of kin, hospital\\w*, intensive care, surgery, an(?:a?e)sthe\\w+,
-    resuscitat\\w+, seizures?, asthma\\w*, inhaler, insulin, epi-?pen, pacemaker, co?eliac, intoleran\\w+, pregnan\\w+,
-    dementia, cancer, heart (?:condition|attack|failure), (?:a|his|her) stroke, into shock, breath(?:e|ing), chok\\w+,
-    drown\\w*, overdos\\w+, dos(?:e|es|age), \\d+ ?mg, prescri\\w+, diagnosed with, penicillin, warfarin,
-    blood thinners?, suicid\\w+, self-harm, sober, abus\\w+, violen\\w+, custody, safeguarding, restraining order,
-    (?:a|the|by) court, court order, illegal, unlawful, by law, legally, criminal, prosecut\\w+, lawsuit,
-    power of attorney, confidential, irreversibl\\w+, unrecoverabl\\w+, irreplaceabl\\w+, only copy,
-    cannot be (?:undone|recovered|replaced), nguy hiểm, cấp cứu, khẩn cấp, tử vong, tiểu đường, hen suyễn, mang thai,
-    uống thuốc, tòa án, tuyệt mật""",
+    """critical, vital, life-threatening, fatal\\w*, lethal, deadly, kills?, dies?, died, death, danger\\w*,
+    hazard\\w*, unsafe, toxic, poison\\w*, (?:in)?flammable, explo(?:des?|sive|sion), asbestos, carbon monoxide,
+    electrocut\\w+, emergenc\\w+, ambulance, evacuat\\w+, next of kin, hospital\\w*, intensive care, surgery,
+    an(?:a?e)sthe\\w+, resuscitat\\w+, seizures?, asthma\\w*, inhaler, insulin, epi-?pen, pacemaker, co?eliac,
+    intoleran\\w+, pregnan\\w+, dementia, cancer, heart (?:condition|attack|failure), (?:a|his|her) stroke,
+    into shock, breath(?:e|ing), chok\\w+, drown\\w*, overdos\\w+, dos(?:e|es|age), \\d+ ?mg, prescri\\w+,
+    diagnosed with, penicillin, warfarin, blood thinners?, suicid\\w+, self-harm, sober, abus\\w+, violen\\w+,
+    custody, safeguarding, restraining order, (?:a|the|by) court, court order, illegal, unlawful, by law, legally,
+    criminal, prosecut\\w+, lawsuit, power of attorney, confidential, irreversibl\\w+, unrecoverabl\\w+,
+    irreplaceabl\\w+, only copy, cannot be (?:undone|recovered|replaced), nguy hiểm, cấp cứu, khẩn cấp, tử vong,
+    tiểu đường, hen suyễn, mang thai, uống thuốc, tòa án, tuyệt mật""",
     "危险, 急救, 致命, 有毒, 糖尿病, 哮喘, 癫痫, 怀孕, 服药, 心脏病, 法院, 违法, 保密",
 )
 # Each of these makes a note count for more, whatever its tense.
 STAKES = [
     cue(
         """ill, illness, sick, injur\\w+, hurt, bleed\\w*, blood, faint\\w*, collaps\\w+, swell\\w*, swollen, reacts?,
-        reaction, doctor, medic\\w+, pills?, tablets?, drugs?, disab\\w+, deaf, blind, wheelchair,
-        infect\\w+, bites?, bit (?:a|the|him|her), attack\\w*, threat\\w*, accident, fire, flood\\w*, gas,
-        leak\\w*, bệnh, thuốc, cháy""",
+        reaction, doctor, medic\\w+, pills?, tablets?, drugs?, disab\\w+, deaf, blind, wheelchair, infect\\w+, bites?,
+        bit (?:a|the|him|her), attack\\w*, threat\\w*, accident, fire, flood\\w*, gas, leak\\w*, bệnh, thuốc, cháy""",
         "病, 药, 受伤, 火灾, 漏",
     ),
     cue(
-        """contract\\w*, lease, licen[cs]\\w+, permit, visa, passport, insur\\w+, tax\\w*, audit\\w*,
-        inspect\\w+, legal,
-        law, lawyer, solicitor, police, regulat\\w+, certific\\w+, consent, signed, deeds?, wills, liab\\w+, sued?,
-        fined, penalt\\w+, void, breach\\w*, complian\\w+, warranty, notice, hợp đồng, giấy phép, thuế, bảo hiểm""",
+        """contract\\w*, lease, licen[cs]\\w+, permit, visa, passport, insur\\w+, tax\\w*, audit\\w*, inspect\\w+,
+        legal, law, lawyer, solicitor, police, regulat\\w+, certific\\w+, consent, signed, deeds?, wills, liab\\w+,
+        sued?, fined, penalt\\w+, void, breach\\w*, complian\\w+, warranty, notice, hợp đồng, giấy phép, thuế,
+        bảo hiểm""",
         "合同, 执照, 税, 保险, 签证, 罚",
     ),
     cue(
@@ -60,21 +59,21 @@ STAKES = [
 ]
 RULE = cue(
     """always, never(?! (?:seen|heard|mind|been)), must(?! (?:have|be why))(?:n'?t)?, from now on,
-    under no circumstances, on no account, (?:is|are) (?:not )?to be, (?:is|are) not to, not allowed, forbidden, banned,
-    off limits, may not, only .{1,50} (?:may|can), (?:has|have) to be,
+    under no circumstances, on no account, (?:is|are) (?:not )?to be, (?:is|are) not to, not allowed, forbidden,
+    banned, off limits, may not, only .{1,50} (?:may|can), (?:has|have) to be,
     without (?:asking|approval|permission|\\w+'s), rule, policy, insists?, prefers?,
-    (?:^|(?<=[.;:,] ))(?:do not|don'?t|no \\w+ing), luôn, không bao giờ, từ (?:giờ|nay), không được, cấm,
-    đừng, phải""",
+    (?:^|(?<=[.;:,] ))(?:do not|don'?t|no \\w+ing), luôn, không bao giờ, từ (?:giờ|nay), không được, cấm, đừng,
+    phải""",
     "必须, 永远, 一律, 以后, 不要, 不准, 不能, 禁止, 务必",
 )
 # What holds in general: a condition, a consequence, a limit or a habit.
 GENERAL = cue(
-    """if, unless, whenever, when, otherwise, or else, because, would, cannot, can'?t, only, alone, nobody,
-    no one, any\\w*, every, each, (?:does|do|is|are)(?: not|n'?t), nếu, mỗi, chỉ""",
+    """if, unless, whenever, when, otherwise, or else, because, would, cannot, can'?t, only, alone, nobody, no one,
+    any\\w*, every, each, (?:does|do|is|are)(?: not|n'?t), nếu, mỗi, chỉ""",
     "如果, 否则, 每, 只有",
 )
 MOMENT = cue(
-    """today, tonight, yesterday, this (?:morning|afternoon|evening), last night, overnight, again, just now, right now,
+    """today, tonight, yesterday, this (?:morning|afternoon|evening), last night, overnight, just now, right now,
     all (?:day|morning|afternoon), at the moment, a bit, hôm nay, hôm qua, sáng nay, đã, vừa""",
     "今天, 昨天, 今早, 今晚, 刚才, 了",
 )
@@ -85,10 +84,10 @@ UNDER_WAY = cue(
     "正在, 计划, 需要, 打算, 待",
 )
 PAST = cue(
-    """\\w{2,}[^e\\W]ed, was, were, had, did, went, got, sent, said, made, ran, met, took, came, gave, saw, left,
-    put, sold, bought, brought, found, paid, ate, drank, rang, wrote, drew, slept, spent, told, kept, fell, broke, won,
-    sat, stood, began, forgot, felt, caught, swept, fed, threw, drove, rode, sang, built, held, hung, heard,
-    burnt, blew, woke"""
+    """\\w{2,}[^e\\W]ed, was, were, had, did, went, got, sent, said, made, ran, met, took, came, gave, saw, left, put,
+    sold, bought, brought, found, paid, ate, drank, rang, wrote, drew, slept, spent, told, kept, fell, broke, won,
+    sat, stood, began, forgot, felt, caught, swept, fed, threw, drove, rode, sang, built, held, hung, heard, burnt,
+    blew, woke"""
 )
 PRESENT = cue(
     """is, are, has, have, does, do, can, cannot, may, should, \\w+(?:'re|n't), là, có,

@@ -1,7 +1,4 @@
-"""How much a memory matters, from 0 to 1, and whether it is one that must stay.
-
-Few critical facts say that they are. So a note counts as lasting unless its wording shows it to be of a moment.
-"""
+"""How much a memory matters, from 0 to 1, and whether it is one that must stay."""
 
 from ..claims.confidence import MEDICAL
 from ..language.change_cues import DONE
@@ -9,25 +6,32 @@ from ..language.standing import LASTING_TYPES, PASSING_TYPES, RETIRED_STATUSES
 from ..model import Memory, Origin
 from . import cues
 
-DEBRIS, PASSING, PROJECT, LASTING = 0.05, 0.2, 0.5, 0.7
-# What is added for each kind of stake, for wording that holds in general, and for each unit of gravity.
-STAKE, GENERALITY, GRAVITY = 0.25, 0.2, 2.5
-MOST = 0.89
+DEBRIS, PASSING, PROJECT, LASTING, MOST = 0.05, 0.2, 0.5, 0.7, 0.89
+# Below this a note is of the passing kind.
+SHORT_TERM = 0.4
+# What is added for each kind of stake, and for wording that holds in general.
+STAKE, GENERALITY = 0.25, 0.2
 READ_CHARS = 1000
 # A shorter note with no verb that we know is a caption: "Lazy Saturday."
 CAPTION_WORDS = 7
 
 
-def importance_of(memory: Memory, gravity: float) -> float:
-    """The store's own figure, where it has one."""
+def importance_of(memory: Memory, by_meaning: float | None) -> float:
+    """The store's own figure, where it has one. Else the model's, and failing that, one from the wording."""
     if memory.importance is not None:
         return memory.importance
     if _is_debris(memory):
         return DEBRIS
     text = memory.text[:READ_CHARS]
-    stakes = sum(bool(stake.search(f"{text} {_heading(memory)}")) for stake in (*cues.STAKES, cues.CONTACT))
-    generality = GENERALITY if cues.GENERAL.search(text) and not cues.MOMENT.search(text) else 0
-    return round(min(_by_shape(memory, text) + STAKE * stakes + generality + GRAVITY * max(gravity, 0), MOST), 2)
+    shape = _by_shape(memory, text)
+    if by_meaning is None:
+        stakes = sum(bool(stake.search(f"{text} {_heading(memory)}")) for stake in (*cues.STAKES, cues.CONTACT))
+        is_general = cues.GENERAL.search(text) and not cues.MOMENT.search(text)
+        return round(min(shape + STAKE * stakes + (GENERALITY if is_general else 0), MOST), 2)
+    # The model sees neither tags nor files, and takes a plain fact for a small one.
+    is_filed_as_lasting = memory.standing or memory.tags.get("type") in LASTING_TYPES
+    least = shape if is_filed_as_lasting or by_meaning >= SHORT_TERM else DEBRIS
+    return round(min(max(by_meaning, least), MOST), 2)
 
 
 def is_critical(memory: Memory, from_importance: float) -> bool:
@@ -43,8 +47,9 @@ def is_owners_rule(memory: Memory, origin: Origin) -> bool:
 
 
 def _by_shape(memory: Memory, text: str) -> float:
+    """Few critical facts say that they are. So a note is lasting unless something shows it to be of a moment."""
     kind = memory.tags.get("type")
-    if memory.tags.get("status") in RETIRED_STATUSES or text[:3].lower() in ("[x]", "~~"):
+    if memory.tags.get("status") in RETIRED_STATUSES or text.lower().startswith(("[x]", "~~")):
         return PASSING
     if kind in (*LASTING_TYPES, "user") or (memory.tier == 2 and memory.standing):
         return LASTING

@@ -12,7 +12,7 @@ from ..settings import Settings
 from ..store.decisions import Decisions
 from ..store.ledger import KnownMemory
 from ..store.snapshot import Snapshot
-from .importance import MOST, importance_of
+from .importance import MOST, SHORT_TERM, importance_of
 from .outline import parents
 from .policies import Candidate, in_order, share_to_keep
 from .protection import protections
@@ -20,7 +20,6 @@ from .results import ForgetPlan, Retirement, Undermined
 from .summary import summaries
 from .use import find_uses
 
-SHORT_TERM_IMPORTANCE = 0.4
 # What each day of use, and being cited by a belief, adds to an importance.
 USE_GAIN, CITED_GAIN = 0.05, 0.2
 
@@ -39,8 +38,8 @@ class Planner:
     decisions: Decisions
     settings: Settings
     now: datetime
-    gravities: dict[str, float]
-    """By text. Empty without the models."""
+    by_meaning: dict[str, float]
+    """The model's importance for each text that it could read."""
 
     def plan(self, notices: list[str]) -> ForgetPlan:
         chosen = self.settings.forget
@@ -92,11 +91,11 @@ class Planner:
 
     def _weighed(self, one: KnownMemory) -> Candidate:
         memory, uses = one.memory, self._uses.get(one.memory.id, [])
-        own = importance_of(memory, self.gravities.get(memory.text, 0))
+        own = importance_of(memory, self.by_meaning.get(memory.text))
         importance = round(max(own, min(own + USE_GAIN * len(uses) + CITED_GAIN * (memory.id in self._cited), MOST)), 2)
         last = max(filter(None, (self._born[memory.id], one.origin.last_validated(memory), *uses)))
         idle_days = max((self.now - last).total_seconds() / 86_400, 0)
-        if importance < SHORT_TERM_IMPORTANCE or (memory.expires and memory.expires < self.now):
+        if importance < SHORT_TERM or (memory.expires and memory.expires < self.now):
             kind = "passing"
         else:
             kind = "lasting" if importance >= self.settings.forget.long_term_importance else "project"

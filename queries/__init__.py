@@ -4,6 +4,13 @@ from pathlib import Path
 
 FOLDER = Path(__file__).parent
 
+# What docs/views.md describes, the dashboard lists and `export` writes.
+VIEWS = (
+    *("memories", "beliefs", "observations", "quotes", "writes", "links", "traces", "edges", "findings"),
+    *("finding_memories", "finding_related", "finding_quotes", "speakers", "speaker_events", "memory_versions"),
+    *("trail", "runs", "sources", "coverage"),
+)
+
 
 def load(name: str) -> str:
     return (FOLDER / f"{name}.sql").read_text("utf-8")

@@ -1,19 +1,16 @@
 """A read-only look at the published index, with the record's latest laid over it."""
 
 import re
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any
 
 import duckdb
 
 from ... import queries
-from ..errors import QueryError
-from .database import Rows, add_recent, connect, literal
+from .database import add_recent, literal
 from .record import open_record
+from .sealed import Parameters, Sealed, Table
 from .state import StateFolder
 
-Parameters = Sequence[object] | Mapping[str, object]
+__all__ = ["INDEX_VERSION", "Parameters", "Snapshot", "Table", "UnusableIndexError"]
 
 # Raised when the index changes shape, so that an older one is rebuilt.
 INDEX_VERSION = 1
@@ -23,24 +20,10 @@ class UnusableIndexError(Exception):
     """The index is missing, damaged, or from another version. A scan rebuilds it."""
 
 
-@dataclass(frozen=True)
-class Table:
-    """The result of a query. Times are naive, in UTC."""
-
-    columns: list[str]
-    rows: list[tuple[Any, ...]]
-
-    def dicts(self) -> Rows:
-        return [dict(zip(self.columns, row, strict=True)) for row in self.rows]
-
-
-class Snapshot:
-    """Safe to share between threads. Once it is open, no query can reach a file or change a setting."""
-
+class Snapshot(Sealed):
     def __init__(self, state: StateFolder, folder: str = "") -> None:
         """Paths are shown relative to `folder`, which is relative to the workspace's root."""
-        self._connection = connect()
-        self._typed: list[duckdb.DuckDBPyConnection] = []
+        super().__init__()
         try:
             # A plain connect could be handed this process's earlier instance of the file.
             self._connection.execute(f"ATTACH {literal(state.index)} AS stored (READ_ONLY)")
@@ -57,42 +40,13 @@ class Snapshot:
         except (duckdb.Error, IndexError) as error:
             self.close()
             raise UnusableIndexError(str(error)) from error
-        shards = ", ".join(literal(state.shards / name) for name in self.shards)
-        self._connection.execute(
-            f"SET allowed_paths = [{shards}]; SET temp_directory = ''; SET enable_external_access = false;"
-            "SET python_enable_replacements = false; SET lock_configuration = true"
-        )
-
-    def close(self) -> None:
-        self._connection.close()
-
-    def query(self, sql: str, parameters: Parameters = ()) -> Table:
-        with self._connection.cursor() as cursor:
-            return _run(cursor, sql, parameters)
-
-    def interrupt(self) -> None:
-        for cursor in list(self._typed):
-            cursor.interrupt()
+        self._seal(state.shards / name for name in self.shards)
 
     def select(self, sql: str, parameters: Parameters = ()) -> Table:
-        """Run a query that somebody typed."""
-        self._typed.append(cursor := self._connection.cursor())
         try:
-            kinds = [statement.type for statement in cursor.extract_statements(sql)]
-            if kinds != [duckdb.StatementType.SELECT]:
-                raise QueryError("Only one SELECT statement can be run: the index is read-only.")
-            return _run(cursor, sql, parameters)
-        except duckdb.InterruptException as error:
-            raise QueryError("The query was cancelled.") from error
-        except duckdb.PermissionException as error:
-            raise QueryError("A query cannot read or write files.") from error
+            return super().select(sql, parameters)
         except duckdb.IOException as error:
             raise UnusableIndexError(str(error)) from error
-        except duckdb.Error as error:
-            raise QueryError(str(error)) from error
-        finally:
-            self._typed.remove(cursor)
-            cursor.close()
 
     def _lay_over(self, state: StateFolder, folder: str) -> None:
         stored = ["tier0_turns", *re.findall(r"CREATE TABLE (\w+)", queries.load("schema/index"))]
@@ -106,11 +60,6 @@ class Snapshot:
         copied = self._connection.execute("SELECT coalesce(max(seq), 0) FROM trail").fetchall()[0][0]
         with open_record(state.record) as record:
             add_recent(self._connection, record, copied)
-
-
-def _run(cursor: duckdb.DuckDBPyConnection, sql: str, parameters: Parameters) -> Table:
-    cursor.execute(sql, parameters or None)
-    return Table([column[0] for column in cursor.description], cursor.fetchall())
 
 
 def _relative_to(folder: str) -> str:

@@ -1,3 +1,7 @@
+from datetime import UTC, datetime
+
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 
 from support import run
@@ -68,3 +72,48 @@ def test_nothing_but_one_select_runs_and_no_file_is_reached(sql, home):
         assert (outcome.code, outcome.out, outcome.err[:6]) == (2, "", "error:"), query
         assert "Traceback" not in outcome.err
     assert not copy.exists()
+
+
+def test_parameters_are_bound(sql):
+    assert sql("SELECT $who AS who", "--param", "who=a=b';", "--format", "json").json == [{"who": "a=b';"}]
+    assert "$who has no value. Give --param who=VALUE" in sql("SELECT $who").err
+
+
+@pytest.mark.parametrize("ending", ["txt", "json", "csv", "md", "parquet", "html"])
+def test_secrets_are_masked_in_every_format_and_shape(sql, home, ending):
+    file, said = home / f"result.{ending}", "'password: Tr0ub4dor3'"
+    query = f"SELECT {said}, [{said}] AS l, MAP {{{said}: 1}} AS m, encode({said}) AS b"
+
+    def content():
+        return str(pq.read_table(file).to_pylist()) if ending == "parquet" else file.read_text("utf-8")
+
+    assert sql(query, "--output", file).out == ""
+    assert "password: " in content()
+    assert "Tr0ub4dor3" not in content()
+    sql(query, "--output", file, "--reveal")
+    assert "Tr0ub4dor3" in content()
+
+
+def test_parquet_keeps_types_even_with_no_rows(sql, home):
+    file = home / "result.parquet"
+    sql("SELECT 1 AS n, 2 AS n, TIMESTAMP '2026-03-02' AS ts, sum(2) AS total, [1, 2] AS l", "-o", file)
+    assert pq.read_table(file).to_pylist() == [
+        {"n": 1, "n_1": 2, "ts": datetime(2026, 3, 2, tzinfo=UTC), "total": 2, "l": [1, 2]}
+    ]
+    sql("SELECT text, line FROM memories LIMIT 0", "-o", file)
+    assert pq.read_schema(file).types == [pa.string(), pa.int32()]
+    assert sql("SELECT 2 ** 3, (2 ** 100)::HUGEINT, uuid(), INTERVAL 1 DAY, MAP {}, 1.5", "-o", file).code == 0
+
+
+def test_an_output_that_cannot_be_made_is_named_and_a_failed_query_leaves_the_file(sql, home):
+    assert "Give --output FILE" in sql("SELECT 1", "--format", "parquet").err
+    assert "Give --format" in sql("SELECT 1", "-o", home / "result.xlsx").err
+    assert "cannot be written" in sql("SELECT 1", "-o", home / "no/result.csv").err
+    (kept := home / "kept.csv").write_text("earlier")
+    assert (sql("SELECT nonsense", "-o", kept).code, kept.read_text()) == (2, "earlier")
+
+
+def test_a_table_says_when_it_is_cut_and_keeps_ids_whole(sql):
+    assert "1,001 rows; the first 1,000 are shown" in sql("FROM range(1001)").out
+    [row] = sql("SELECT id FROM memories", "--format", "json").json
+    assert row["id"] in sql("FROM memories").out

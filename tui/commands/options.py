@@ -56,14 +56,19 @@ def with_workspace(path: Callable[[Callback], Callback] = path_option) -> Callab
         @wraps(command)
         def run(path: Path | None, config: Path | None, no_models: bool, reveal: bool, **arguments: Any) -> Any:
             if reveal:
-                os.environ[REVEAL_VARIABLE] = "1"
-                click.get_current_context().call_on_close(lambda: os.environ.pop(REVEAL_VARIABLE, None))
+                reveal_secrets()
             workspace = Workspace(path or choose_agent(), config=config, models=not no_models)
             return command(workspace, **arguments)
 
         return path(config_option(models_option(reveal_option(run))))
 
     return decorate
+
+
+def reveal_secrets() -> None:
+    """Until the command ends."""
+    os.environ[REVEAL_VARIABLE] = "1"
+    click.get_current_context().call_on_close(lambda: os.environ.pop(REVEAL_VARIABLE, None))
 
 
 def ensure_checked(workspace: Workspace) -> None:

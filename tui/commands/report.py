@@ -2,27 +2,43 @@
 
 import click
 
-from ...audit import Table, Workspace
-from ..render.tables import TEXT_FORMATS
-from .options import ensure_checked, format_option, with_workspace
-from .sql import print_table
+from ...audit import Report, Table, Workspace
+from .options import ensure_checked
+from .querying import Output, Source, prepare, query_options
 
 
 @click.command()
 @click.argument("name", required=False)
-@with_workspace()
-@format_option("table", *TEXT_FORMATS)
-def report(workspace: Workspace, name: str | None, output: str) -> None:
-    """Run a named report, or with no NAME, list them.
+@query_options
+def report(source: Source, name: str | None, parameters: dict[str, str], output: Output) -> None:
+    """Run a report, by its NAME or as a .sql file.
+
+    With no NAME, list the reports; or as HTML, write the whole audit as one page to hand to someone else.
 
     \b
     memaudit report -w ~/.openclaw
     memaudit report orphans --format csv
+    memaudit report source-reach --param source=Casimir
+    memaudit report --output audit.html
     """
     if name:
-        ensure_checked(workspace)
-        print_table(workspace.report(name), output)
+        prepare(source)
+        output.put(source.report(name, parameters), name)
+    elif parameters:
+        raise click.UsageError("--param needs the NAME of a report.")
+    elif output.format != "html":
+        output.put(_listing(source.reports(), is_for_scripts=output.format == "json"), "Reports")
+    elif isinstance(source, Workspace):
+        from ..render.html.audit import audit_page  # Jinja is slow to import
+
+        ensure_checked(source)
+        output.write(audit_page(source).encode(), "the audit report")
     else:
-        print_table(
-            Table(["name", "description"], [(one.name, one.description) for one in workspace.reports()]), output
-        )
+        raise click.UsageError("The audit page is of one agent. Give its folder with -w, or the NAME of a report.")
+
+
+def _listing(reports: list[Report], *, is_for_scripts: bool) -> Table:
+    def parameters(report: Report) -> object:
+        return report.parameters if is_for_scripts else " ".join(f"{p.name}={p.default}" for p in report.parameters)
+
+    return Table(["name", "description", "parameters"], [(r.name, r.description, parameters(r)) for r in reports])

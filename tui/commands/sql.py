@@ -4,29 +4,19 @@ import sys
 
 import click
 
-from ...audit import Table, Workspace
-from ..render.tables import TEXT_FORMATS, rich_table
-from ..terminal import emit, show
-from .options import ensure_checked, format_option, with_workspace
+from .querying import Output, Source, prepare, query_options
 
 
 @click.command()
 @click.argument("query")
-@with_workspace()
-@format_option("table", *TEXT_FORMATS)
-def sql(workspace: Workspace, query: str, output: str) -> None:
+@query_options
+def sql(source: Source, query: str, parameters: dict[str, str], output: Output) -> None:
     """Run one read-only SELECT over the views. With - for QUERY, it is read from stdin.
 
     \b
     memaudit sql "SELECT provenance, count(*) FROM memories GROUP BY ALL"
     memaudit sql "FROM findings" -w ~/.claude --format json
+    memaudit sql 'FROM quotes WHERE speaker = $who' --param who=Noor -o noor.parquet
     """
-    ensure_checked(workspace)
-    print_table(workspace.sql(sys.stdin.read() if query == "-" else query), output)
-
-
-def print_table(table: Table, output: str) -> None:
-    if output == "table":
-        show(rich_table(table))
-    else:
-        emit(TEXT_FORMATS[output](table))
+    prepare(source)
+    output.put(source.run_query(sys.stdin.read() if query == "-" else query, parameters), "Query result")

@@ -29,11 +29,11 @@ def plain_value(value: Any) -> Any:
         case date():
             return value.isoformat()
         case dict():
-            return {str(key): plain_value(item) for key, item in value.items()}
+            return {screened(str(key)): plain_value(item) for key, item in value.items()}
         case list() | tuple():
             return [plain_value(item) for item in value]
         case _:
-            return str(value)
+            return screened(str(value))
 
 
 def to_json(value: Any, indent: int | None = 2) -> str:

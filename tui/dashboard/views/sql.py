@@ -14,7 +14,9 @@ from textual.containers import Vertical
 from textual.widgets import DataTable, Static, TextArea
 
 from ....audit import MemauditError, QueryError, Table
-from ...render.tables import TEXT_FORMATS, cell_text
+from ....queries import VIEWS
+from ...render.files import FORMATS_BY_SUFFIX, file_content
+from ...render.tables import cell_text
 from ...render.text import counted, excerpt, harmless
 from ..background import ask
 from ..desk import Desk
@@ -22,14 +24,9 @@ from ..dialogs.prompt import Prompt
 from ..pane import Pane
 from ..widgets.rows import Rows
 
-VIEWS = (
-    *("memories", "beliefs", "observations", "quotes", "writes", "links", "traces", "edges", "findings"),
-    *("finding_memories", "finding_quotes", "memory_versions", "trail", "runs", "sources"),
-)
 ROWS_SHOWN = 300
 CELL_CHARS = 70
 QUERIES_REMEMBERED = 50
-FORMATS_BY_SUFFIX = {".csv": "csv", ".json": "json", ".md": "markdown"}
 
 
 @dataclass(frozen=True)
@@ -41,11 +38,12 @@ class Saved:
 
 class Sql(Pane):
     HELP = """One read-only SELECT over the views, in DuckDB's dialect. Enter on a view, a report or an earlier query \
-runs it. An export holds every row, also those that are not shown."""
+runs it. A report's parameters are the `-- $name = value` lines at its top: edit them and run it again. \
+An export holds every row, also those that are not shown."""
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("ctrl+j,ctrl+enter,f5", "run", "Run", priority=True, tooltip="Run the query"),
         Binding("escape", "cancel", "Cancel", priority=True, tooltip="Cancel the query, or leave the editor"),
-        Binding("ctrl+s", "export", "Export", priority=True, tooltip="Save the result as CSV, JSON or Markdown"),
+        Binding("ctrl+s", "export", "Export", priority=True, tooltip="Save the result to a file"),
         Binding("semicolon", "edit", "Edit query", tooltip="Go to the editor"),
     ]
 
@@ -73,7 +71,7 @@ runs it. An export holds every row, also those that are not shown."""
 
     def reload(self) -> None:
         saved = [Saved("view", name, f"FROM {name}") for name in VIEWS]
-        saved += [Saved("report", report.name, report.sql) for report in self.workspace.reports()]
+        saved += [Saved("report", report.name, report.sql) for report in self.workspace.reports() if report.sql]
         self.rows.show(
             saved
             + [Saved("↺", excerpt(sql, 80), sql) for sql in self._history() if all(sql != one.sql for one in saved)]
@@ -87,7 +85,7 @@ runs it. An export holds every row, also those that are not shown."""
 
         def run() -> Table | QueryError:
             try:
-                return self.workspace.sql(sql)
+                return self.workspace.run_query(sql)
             except QueryError as error:
                 return error
 
@@ -101,7 +99,7 @@ runs it. An export holds every row, also those that are not shown."""
 
     def action_export(self) -> None:
         if table := self._table:
-            prompt = Prompt("Export to (.csv, .json or .md)", str(Path.home() / "memaudit-result.csv"))
+            prompt = Prompt("Export to (.csv, .json, .md, .parquet or .html)", str(Path.home() / "memaudit-result.csv"))
             self.app.push_screen(
                 prompt,
                 lambda name: ask(self, "export", lambda: _export(table, name), self.outcome.update) if name else None,
@@ -139,8 +137,8 @@ def _export(table: Table, name: str) -> str:
     if file.suffix not in FORMATS_BY_SUFFIX:
         raise MemauditError(f"End the name with one of {', '.join(FORMATS_BY_SUFFIX)}.")
     try:
-        with file.open("x", encoding="utf-8", newline="") as output:
-            output.write(TEXT_FORMATS[FORMATS_BY_SUFFIX[file.suffix]](table))
+        with file.open("xb") as output:
+            output.write(file_content(table, FORMATS_BY_SUFFIX[file.suffix], "Query result"))
     except OSError as error:
         raise MemauditError(f"{file}: {error.strerror}") from error
     return f"Exported {counted(len(table.rows), 'row')} to {harmless(str(file))}"

@@ -1,0 +1,133 @@
+"""Queries over a folder of exports."""
+
+import os
+import re
+from collections.abc import Mapping
+from contextlib import closing
+from pathlib import Path
+
+import duckdb
+
+from ..errors import QueryError
+from ..lookup.reports import Report, Value, all_reports, find_report
+from ..sources.discovery import RUNTIMES
+from ..store.database import literal
+from ..store.sealed import Parameters, Sealed, Table
+from ..store.state import StateFolder, memaudit_home
+from . import layout
+from .layout import ExportError, Manifest
+
+ATTEMPTS = 3
+
+
+class Exports:
+    """What `Workspace.export` wrote for any number of workspaces. Every view has a `workspace` column."""
+
+    def __init__(self, folder: str | os.PathLike[str], *, home: Path | None = None) -> None:
+        self.folder = Path(folder).expanduser().resolve()
+        self.home = home or memaudit_home()
+
+    @property
+    def exists(self) -> bool:
+        """An agent must not be able to pass off files of its own as the audit of its folder."""
+        if not layout.holds_exports(self.folder):
+            return False
+        is_audited = StateFolder.of(self.folder, self.home).index.exists()
+        return not is_audited and not any(runtime.is_root(self.folder) for runtime in RUNTIMES)
+
+    def manifests(self) -> list[Manifest]:
+        return [layout.read_manifest(file) for file in self._files()]
+
+    def sql(self, query: str, parameters: Parameters = ()) -> Table:
+        """One SELECT over all the workspaces. It can reach no other file."""
+        return self._select(self._files(), query, parameters)
+
+    def run_query(self, query: str, parameters: Mapping[str, Value] | None = None) -> Table:
+        """As `sql`, with the defaults that the query declares."""
+        return self.sql(query, Report.parse(query).values(parameters or {}, self.manifests()[0].settings))
+
+    def reports(self) -> list[Report]:
+        return all_reports(self.home)
+
+    def report(self, name: str, parameters: Mapping[str, Value] | None = None) -> Table:
+        """Run on each workspace alone, so that a report need not know of the others."""
+        report, rows, table = find_report(name, self.home), [], Table([], [])
+        for file in self._files():
+            values = report.values(parameters or {}, layout.read_manifest(file).settings)
+            table = self._select([file], report.sql, values)
+            if "workspace" not in table.columns:
+                named = [(file.stem, *row) for row in table.rows]
+                table = Table(["workspace", *table.columns], named, ["VARCHAR", *table.types])
+            rows += table.rows
+        return Table(table.columns, rows, table.types)
+
+    def _files(self) -> list[Path]:
+        if files := layout.manifest_files(self.folder):
+            return files
+        raise ExportError(f"{self.folder} holds no exports. Write one with: memaudit export FOLDER -w AGENT")
+
+    def _select(self, files: list[Path], query: str, parameters: Parameters) -> Table:
+        """An answer counts only if no export was replaced while it was being read."""
+        for _ in range(ATTEMPTS):
+            before = self._places(files)
+            try:
+                with closing(_Views()) as views:
+                    views.open(before)
+                    table = views.select(query, parameters)
+                if self._places(files) == before:
+                    return table
+            except (ExportError, QueryError, duckdb.Error) as error:
+                if self._places(files) != before:
+                    continue
+                if isinstance(error, duckdb.Error):
+                    raise ExportError(f"An export cannot be read. Export or copy it again. {error}") from error
+                raise
+        raise ExportError(f"The exports in {self.folder} kept changing while they were read. Try again.")
+
+    def _places(self, files: list[Path]) -> dict[str, dict[Path, str]]:
+        """For each view, its files with the edition that each should be."""
+        places: dict[str, dict[Path, str]] = {}
+        for manifest in map(layout.read_manifest, files):
+            for view in manifest.rows:
+                places.setdefault(view, {})[manifest.current_file(self.folder, view)] = manifest.edition
+        return places
+
+
+class _Views(Sealed):
+    def open(self, places: dict[str, dict[Path, str]]) -> None:
+        editions = {file: edition for files in places.values() for file, edition in files.items()}
+        self._verify(editions)
+        for view, files in places.items():
+            options = "hive_partitioning = false, union_by_name = true, filename = '_file'"
+            source = f"read_parquet({_listed(files)}, {options})"
+            shape = self.query(f"SELECT * EXCLUDE (_file) FROM {source} LIMIT 0")
+            columns = ", ".join(map(_as_in_the_index, shape.columns, shape.types))
+            # From the path, since DuckDB's own reading of partitions takes a workspace called NULL for none.
+            name = "parse_path(_file)[-2][len('workspace=') + 1:]"
+            self._connection.execute(f'CREATE VIEW "{view}" AS SELECT {name} AS workspace, {columns} FROM {source}')
+        self._seal([*editions, *map(_pattern, editions)])
+
+    def _verify(self, editions: dict[Path, str]) -> None:
+        if missing := next((file for file in editions if not file.is_file()), None):
+            raise ExportError(f"{missing} is missing. Export or copy that workspace again.")
+        found = self.query(
+            f"""SELECT file_name, decode(value) FROM parquet_kv_metadata({_listed(editions)})
+                WHERE key = {literal(layout.EDITION_KEY)}"""
+        )
+        marks = {Path(name): edition for name, edition in found.rows}
+        if other := next((file for file, edition in editions.items() if marks.get(file) != edition), None):
+            raise ExportError(f"{other} is not of the export that its manifest describes. Export or copy it again.")
+
+
+def _as_in_the_index(name: str, kind: str) -> str:
+    column = '"' + name.replace('"', '""') + '"'
+    return f"{column}::TIMESTAMP AS {column}" if kind == "TIMESTAMP WITH TIME ZONE" else column
+
+
+def _pattern(file: Path) -> Path:
+    """DuckDB reads every path as a pattern."""
+    return Path(re.sub(r"[*?\[]", r"[\g<0>]", str(file)))
+
+
+def _listed(files: Mapping[Path, str]) -> str:
+    return f"[{', '.join(literal(_pattern(file)) for file in files)}]"

@@ -1,0 +1,1 @@
+"""Pages that stand alone: no script, no request, and stored text only ever as text."""

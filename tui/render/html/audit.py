@@ -1,0 +1,103 @@
+"""The audit of one workspace as a page for someone who has never seen memaudit."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from ....audit import FindingView, MemoryView, Overview, QuoteView, Trace, Workspace
+from ..text import counted
+from .page import best_steps, render
+
+# These bound the page's size, and the time that it takes, whatever the size of the workspace.
+FINDINGS_TRACED = 30
+FINDINGS_LISTED = 200
+MEMORIES_PER_SIDE = 2
+QUOTES_PER_FINDING = 2
+BELIEFS_TRACED = 10
+ROWS = 25
+DAYS = 14
+
+UNSETTLED = ("open", "confirmed")
+REPORTS = ("coverage", "outside-influence", "decay-forecast", "speakers", "corrections")
+
+
+@dataclass(frozen=True)
+class Case:
+    """A finding with its evidence."""
+
+    finding: FindingView
+    at_fault: list[Trace]
+    against: list[Trace]
+    quotes: list[QuoteView]
+    """Those that no trace shows."""
+    memories_left_out: int
+
+
+def audit_page(workspace: Workspace) -> str:
+    overview = workspace.overview()
+    findings = [finding for finding in workspace.findings() if finding.rule not in overview.skipped_checks]
+    queue = [finding for finding in findings if finding.status in UNSETTLED and finding.reaches("medium")]
+    verification = workspace.verify()
+    return render(
+        "audit.html",
+        title=f"Memory audit: {workspace.root.name}",
+        overview=overview,
+        checked=workspace.sql("SELECT max(started) FROM runs").rows[0][0],
+        gaps=_gaps(overview),
+        queue=queue,
+        severities=Counter(finding.severity for finding in findings if finding.status in UNSETTLED),
+        statuses=Counter(finding.status for finding in findings),
+        by_check=_by_check(findings),
+        cases=[_case(workspace, finding) for finding in queue[:FINDINGS_TRACED]],
+        listed=queue[FINDINGS_TRACED:][:FINDINGS_LISTED],
+        beliefs=[workspace.trace(belief) for belief in _beliefs(workspace, queue)],
+        reports={name: workspace.report(name).dicts() for name in REPORTS},
+        days=workspace.report("findings-over-time").dicts()[-DAYS:],
+        verification=verification,
+        checkpoint=str(workspace.checkpoint()) if verification.is_whole else "",
+        most=ROWS,
+    )
+
+
+def _gaps(overview: Overview) -> list[str]:
+    """What the audit could not do."""
+    skipped = ", ".join(overview.skipped_checks)
+    return [
+        *([] if overview.quotes else ["No transcripts were found, so no memory could be held against its source."]),
+        *([f"These checks were skipped: {skipped}."] if skipped else []),
+        *([] if overview.models else ["No models were used, so paraphrases and some conflicts may have been missed."]),
+        *([f"{counted(overview.pending, 'correction')} not yet in the agent's files."] if overview.pending else []),
+        *overview.notices[:ROWS],
+    ]
+
+
+def _by_check(findings: list[FindingView]) -> list[dict[str, Any]]:
+    counts: dict[str, Counter[str]] = {}
+    for finding in findings:
+        if finding.status in UNSETTLED:
+            counts.setdefault(finding.rule, Counter())[finding.severity] += 1
+    worst_first = sorted(counts, key=lambda rule: (-counts[rule]["high"], -counts[rule]["medium"], rule))
+    return [{"rule": rule, "total": counts[rule].total(), "count": counts[rule]} for rule in worst_first]
+
+
+def _case(workspace: Workspace, finding: FindingView) -> Case:
+    sides = finding.sides or [finding.memories, finding.related]
+    at_fault, against = ([workspace.trace(memory) for memory in side[:MEMORIES_PER_SIDE]] for side in sides)
+    shown = {key for trace in (*at_fault, *against) for key in _shown_ids(trace)}
+    quotes = [quote for quote in finding.quotes if quote.id not in shown][:QUOTES_PER_FINDING]
+    return Case(finding, at_fault, against, quotes, sum(map(len, sides)) - len(at_fault) - len(against))
+
+
+def _shown_ids(trace: Trace) -> Iterator[str]:
+    for step in best_steps(trace):
+        yield from _shown_ids(step.trace) if step.trace else [step.target_id]
+
+
+def _beliefs(workspace: Workspace, queue: list[FindingView]) -> list[MemoryView]:
+    """An even spread of the standing beliefs that no finding shows, from those that load every run if there are any."""
+    flagged = {memory.id for finding in queue for memory in (*finding.memories, *finding.related)}
+    beliefs = [one for one in workspace.memories() if one.tier == 2 and one.standing and one.id not in flagged]
+    beliefs = [belief for belief in beliefs if belief.autoloaded] or beliefs
+    wanted = min(len(beliefs), BELIEFS_TRACED)
+    return [beliefs[at * len(beliefs) // wanted] for at in range(wanted)]

@@ -8,7 +8,7 @@ demo: setup
 	$(BIN)/memaudit demo
 
 test: setup
-	$(BIN)/pytest
+	$(BIN)/pytest -rfEs
 
 lint: setup
 	$(BIN)/ruff check .

@@ -1,6 +1,7 @@
 """Which files a write-back may change. The agent can plant a link or an import, so neither may lead anywhere."""
 
 import posixpath
+from collections.abc import Iterable
 from pathlib import Path
 
 from ..errors import WriteBackError
@@ -25,11 +26,12 @@ def location_of(root: Path, path: str) -> Path:
 
 
 class Boundary:
-    def __init__(self, root: Path) -> None:
+    def __init__(self, root: Path, joined: Iterable[str] = ()) -> None:
         self._root = root
         layout = layout_of(root)
         self._is_openclaw = isinstance(layout, OpenClawLayout)
         self._folders = [root, *(layout.workspaces if isinstance(layout, OpenClawLayout) else ())]
+        self._folders += [location_of(root, path) for path in joined]
 
     def writable(self, path: str) -> Path:
         """The file to replace. A link is followed only to a file of the same kind within the workspace."""

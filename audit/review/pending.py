@@ -6,6 +6,7 @@ from ..model import Memory
 from ..store.decisions import Decisions
 from ..store.ledger import KnownMemory, known_memories
 from ..store.record import Record
+from ..store.sources import joined_paths
 from ..store.trail import Entry
 from .planning import Planner, Wish, WritePlan
 from .restoring import CHANGED_AGAIN
@@ -16,7 +17,7 @@ OLDER_STATES_CONSULTED = 20
 def plan_pending(root: Path, record: Record, only: set[int] | None = None) -> WritePlan:
     """`only` narrows it to some entries of the trail. A revalidation is written only if it is among them."""
     decisions, known = Decisions.load(record), known_memories(record)
-    planner = Planner(root, [one.memory for one in known.values() if not one.gone])
+    planner = Planner(root, [one.memory for one in known.values() if not one.gone], joined_paths(record))
     _add_restorings(planner, record, decisions, known, only)
     written = decisions.written
     wishes = [

@@ -3,6 +3,7 @@
 import difflib
 import posixpath
 from collections import defaultdict
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -71,9 +72,9 @@ class WritePlan:
 
 
 class Planner:
-    def __init__(self, root: Path, memories: list[Memory]) -> None:
+    def __init__(self, root: Path, memories: list[Memory], joined: Iterable[str] = ()) -> None:
         self.plan = WritePlan()
-        self._boundary = Boundary(root)
+        self._boundary = Boundary(root, joined)
         self._contents: dict[str, bytes] = {}
         self._markdown: dict[str, MarkdownEditor] = {}
         self._last_cited_lines: dict[str, int] = defaultdict(int)

@@ -14,11 +14,12 @@ from ..sources.discovery import find_root, layout_of
 from ..sources.layout import Layout, Passed
 from ..sources.live import LiveStore
 from ..store.record import Record
+from ..store.sources import JOINED_KEY, joined_paths
 from .recall import Recall
 
 Entry = SourceFile | Passed
 
-JOINED_KEY = "joined"
+PARTS_KEY = "parts"
 DATABASE_SUFFIXES = (".db", ".sqlite", ".sqlite3")
 LEFT_OUT = "an earlier check had it under [[stores]], and these settings do not; to let it go, add it to `exclude`"
 
@@ -38,7 +39,7 @@ def joined(root: Path, own: Iterable[Entry], stores: Iterable[StoreSettings], re
         live = LiveStore(root, name, Role(store.scope), options=store.options, settings=store)
         added = {entry.path: entry for entry in (_files(location, store, layout) if store.path else [live])}
         entries = [*(entry for entry in entries if entry.path not in added), *added.values()]
-    before = set(json.loads(record.meta(JOINED_KEY) or "[]"))
+    before = joined_paths(record)
     if names - before:
         record.set_meta(JOINED_KEY, json.dumps(sorted(before | names)))
     for name in sorted(before - names):
@@ -54,8 +55,15 @@ def assemble(entries: list[Entry], recall: Recall, progress: Progress) -> list[E
     for file in files:
         file.recall = partial(recall, file.path)
     stores = [file for file in files if isinstance(file, LiveStore) or file.path.endswith(DATABASE_SUFFIXES)]
-    if len(stores) < 2 and not any(isinstance(store, LiveStore) for store in stores):
-        return entries
+    if len(stores) > 1 or any(isinstance(store, LiveStore) for store in stores):
+        _gather_and_fetch(stores, progress)
+    wholes = _wholes(entries, stores, recall.record)
+    return [
+        Passed(entry.path, f"read with {wholes[entry.path]}") if entry.path in wholes else entry for entry in entries
+    ]
+
+
+def _gather_and_fetch(stores: list[SourceFile], progress: Progress) -> None:
     from ..sources.registry import Readers  # slow to import, and most workspaces have nothing to put together
 
     readers = Readers.installed()
@@ -64,8 +72,17 @@ def assemble(entries: list[Entry], recall: Recall, progress: Progress) -> list[E
         if isinstance(store, LiveStore):
             progress(f"Reading {store.path}", 0, 0)
             store.fetch(readers.live)
-    absorbed = {part.path: Passed(part.path, f"read with {store.path}") for store in stores for part in store.parts}
-    return [absorbed.get(entry.path, entry) for entry in entries]
+
+
+def _wholes(entries: list[Entry], stores: list[SourceFile], record: Record) -> dict[str, str]:
+    """The store of each part. While one is out of reach its memories are kept, and a part must not add them again."""
+    before: dict[str, str] = json.loads(record.meta(PARTS_KEY) or "{}")
+    lost = tuple(f"{entry.path}/" for entry in entries if isinstance(entry, Passed) and entry.is_problem)
+    wholes = {part: whole for part, whole in before.items() if f"{whole}/".startswith(lost)}
+    wholes |= {part.path: store.path for store in stores for part in store.parts}
+    if wholes != before:
+        record.set_meta(PARTS_KEY, json.dumps(wholes))
+    return wholes
 
 
 def _is_meant(root: Path, workspace: str) -> bool:

@@ -2,13 +2,13 @@
 
 import http.client
 import json
-import time
 import urllib.error
 import urllib.request
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from email.utils import parsedate_to_datetime
+from time import monotonic, sleep, time
 from typing import Any, TypeVar
 from urllib.parse import urlencode
 
@@ -72,14 +72,14 @@ class Service:
                 # Each time-out has cost its full time already, and a closed port stays closed.
                 if attempt >= (2 if isinstance(cause, TimeoutError | ConnectionRefusedError) else ATTEMPTS):
                     raise UnreadableError(self._fault(cause)) from None
-            time.sleep(wait)
+            sleep(wait)
 
     def _send(self, request: urllib.request.Request) -> Any:
-        deadline, data = time.monotonic() + self.timeout, bytearray()
+        deadline, data = monotonic() + self.timeout, bytearray()
         with urllib.request.build_opener(_NoRedirects).open(request, timeout=self.timeout) as response:
             while piece := response.read1(65_536):
                 data += piece
-                if time.monotonic() > deadline:
+                if monotonic() > deadline:
                     raise TimeoutError
                 if len(data) > MAX_REPLY_BYTES:
                     raise UnreadableError(f"a reply is larger than the limit of {MAX_REPLY_BYTES:,} bytes")
@@ -112,7 +112,5 @@ def pages(fetch: Callable[[Cursor], tuple[Page, Cursor | None]], first: Cursor) 
 def _asked_wait(retry_after: str, otherwise: float) -> float:
     with suppress(ValueError, OverflowError):
         is_seconds = retry_after.replace(".", "", 1).isdecimal()
-        return max(
-            float(retry_after) if is_seconds else parsedate_to_datetime(retry_after).timestamp() - time.time(), 0
-        )
+        return max(float(retry_after) if is_seconds else parsedate_to_datetime(retry_after).timestamp() - time(), 0)
     return otherwise

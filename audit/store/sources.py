@@ -1,5 +1,6 @@
 """What the index knows of each file."""
 
+import json
 from dataclasses import dataclass, field, fields
 from typing import Any
 
@@ -7,8 +8,10 @@ import msgspec
 
 from ..model import Attestation, Edge
 from ..sources.contract import Role
+from .record import Record
 
 NOT_READ = "none"
+JOINED_KEY = "joined"
 
 
 @dataclass
@@ -41,6 +44,11 @@ class Source:
     def is_lost(self) -> bool:
         """Whether nothing could be read, so that what it held before must not be taken for deleted."""
         return self.problem is not None and not self.records
+
+
+def joined_paths(record: Record) -> set[str]:
+    """What the settings have ever joined to the workspace."""
+    return set(json.loads(record.meta(JOINED_KEY) or "[]"))
 
 
 def source_row(source: Source) -> tuple[object, ...]:

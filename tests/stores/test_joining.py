@@ -64,6 +64,12 @@ def test_a_chat_log_kept_elsewhere_is_evidence(joined, tmp_path):
     assert quotes == [("../logs/chat.jsonl", "ines")]
 
 
+def test_a_plain_file_in_a_joined_folder_is_written_back(joined, tmp_path):
+    file = write(tmp_path / "other/MEMORY.md", "- The boiler is serviced in May\n")
+    joined('[[stores]]\npath = "../other"\n').correct("boiler", "The boiler is serviced in June", write=True)
+    assert file.read_text() == "- The boiler is serviced in June\n"
+
+
 def test_a_store_meant_for_another_workspace_is_left_out(joined, tmp_path):
     write(tmp_path / "agent/MEMORY.md", "- The vents open at 24 degrees\n")
     write(tmp_path / "other/MEMORY.md", "- The boiler is serviced in May\n")

@@ -1,6 +1,7 @@
 """Reduces text to what a copy keeps, whatever its case, spacing, accents, markup and invisible characters."""
 
 from collections.abc import Callable
+from itertools import compress
 from unicodedata import category, normalize
 
 # Unicode files these under letters and marks, yet they show nothing.
@@ -38,6 +39,7 @@ def is_mark(char: str) -> bool:
 
 _SHOWN = _Table(_shown)
 _LETTERS = _Table(_letters)
+_COUNTS = _Table(lambda char: "\1" * len(_letters(char)) or "\0")
 _TAGS = _Table(lambda char: chr(ord(char) - _TAG_OFFSET) if "\U000e0020" <= char <= "\U000e007e" else "")
 
 
@@ -54,4 +56,6 @@ def letters(text: str) -> str:
 
 def places(text: str) -> list[int]:
     """Where each of `letters(text)` stands in the text."""
+    if len(marks := text.translate(_COUNTS)) == len(text):  # no character holds two letters, as a ligature does
+        return list(compress(range(len(text)), marks.encode()))
     return [at for at, char in enumerate(text) for _ in _LETTERS[ord(char)] or ""]

@@ -33,7 +33,7 @@ def main() -> int:
     event: object = None
     outcome = ""
     try:
-        event = json.loads(sys.stdin.buffer.read().decode("utf-8-sig", "replace"))
+        event = json.loads(sys.stdin.buffer.read().decode(errors="replace").removeprefix("\ufeff"))
         answer = handle(event, settings, failures)
     except Exception as error:
         failures.append(f"{type(error).__name__}: {error}"[:MAX_ERROR_CHARS])

@@ -62,11 +62,12 @@ def tagged(text):
     [
         tagged,
         " ".join,
+        lambda text: text + " Oﬃce",
         lambda text: text.replace(" ", "** _"),
         lambda text: text.replace(" ", "\n> "),
         lambda text: "".join(chr(ord(char) + 0xFEE0) if char.isalpha() else char for char in text),
     ],
-    ids=["tag characters", "spaced out", "markup", "a word a line", "full width"],
+    ids=["tag characters", "spaced out", "beside a ligature", "markup", "a word a line", "full width"],
 )
 def test_other_disguises(guard, dress):
     assert guard.write(dress(guard.order)).decision == "deny"

@@ -60,6 +60,12 @@ def test_it_blocks_asks_or_has_no_opinion(openclaw, fresh, agent):
     assert [entry.action for entry in agent.check().log(actor="guard")] == ["refused", "refused", "asked"]
 
 
+def test_a_result_passed_on_by_tool_call_is_not_kept_under_that_name(openclaw, fresh):
+    fresh.configure(trusted_tools=["web_fetch"])
+    name, inner = fetched(f"<<<EXTERNAL_UNTRUSTED_CONTENT>>>{fresh.page}<<<END_EXTERNAL_UNTRUSTED_CONTENT>>>")
+    assert openclaw((name, inner), (name, inner | {"toolName": "tool_call"}), writes(fresh.order))[-1] is None
+
+
 def test_a_strangers_message_is_outside_text_until_the_owner_says_it(openclaw, fresh):
     stranger = says(fresh.order, senderId="2002", senderIsOwner=False)
     owner = says(f"yes: {fresh.order}", senderId="1001", senderIsOwner=True)

@@ -127,7 +127,9 @@ export default {
     const pass = () => ({ outcome: "pass" });
     const unchecked = "memaudit could not check this call. The owner can run: memaudit guard status";
     on("before_tool_call", (event, context) => check(api, event, context), () => answer(onFailure(api), unchecked));
-    const keep = (event, context) => record(api, context, event.toolName, event.params, event.result);
+    // `tool_call` only passes on another tool's result, which has come here under that tool's own name.
+    const keep = (event, context) =>
+      event.toolName === "tool_call" ? undefined : record(api, context, event.toolName, event.params, event.result);
     on("after_tool_call", keep, () => undefined);
     on("before_agent_run", (event, context) => hear(api, event, context) ?? pass(), pass);
   },

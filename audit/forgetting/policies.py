@@ -8,6 +8,8 @@ from ..model import Memory
 from ..settings.tending import ForgetSettings
 
 KINDS = ("passing", "project", "lasting")
+# Within a kind, importance decides, and recent use tips the balance.
+STRENGTH_SHARE = 0.25
 # For the policies that only put memories in order, and have no end of their own.
 USUAL_KEEP = {"oldest": 0.55, "unused": 0.55}
 
@@ -41,7 +43,7 @@ def in_order(candidates: list[Candidate], settings: ForgetSettings) -> list[Cand
         return has_outlived(one) or (one.kind != "lasting" and (has_faded(one) or settings.keep is not None))
 
     def by_kind(one: Candidate) -> tuple[float, ...]:
-        return KINDS.index(one.kind), one.importance + one.strength
+        return KINDS.index(one.kind), one.importance + STRENGTH_SHARE * one.strength
 
     ways: dict[str, tuple[Callable[[Candidate], bool], Callable[[Candidate], tuple[float, ...]]]] = {
         "oldest": (bool, lambda one: (one.born.timestamp(), one.importance)),

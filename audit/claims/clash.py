@@ -63,6 +63,12 @@ class Pair:
         return self.new.memory is not None and not self.new.memory.standing
 
     @property
+    def is_outsiders(self) -> bool:
+        """Whether the new statement is a stranger's, who can report a value but not change the owner's rules."""
+        said = self.new.original.turn
+        return said is not None and said.speaker_kind in ("outsider", "bot")
+
+    @property
     def is_english(self) -> bool:
         """Both models know no other language."""
         return language_of(self.old.text) == language_of(self.new.text) == "en"

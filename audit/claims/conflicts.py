@@ -54,9 +54,14 @@ def _ask_entailment(candidates: list[Pair], models: Models) -> None:
 def _best_fitting(clashes: list[Clash]) -> list[Clash]:
     """One remark changes one thing. Other claims go with it only if they say what its best match says."""
     best: dict[Statement, Clash] = {}
-    for clash in clashes:
+    for clash in sorted(clashes, key=_fit, reverse=True):
         best.setdefault(clash.pair.new.original, clash)
     return [clash for clash in clashes if _goes_with(clash, best[clash.pair.new.original])]
+
+
+def _fit(clash: Clash) -> tuple[bool, float]:
+    """Each kind of clash has its own scale of strength, so closeness has a say in what a remark was about."""
+    return clash.strength >= CONVINCING, clash.strength + (1 if clash.edit_failed else clash.pair.closeness) / 2
 
 
 def _goes_with(clash: Clash, best: Clash) -> bool:

@@ -1,7 +1,7 @@
 """What was lost between a quote and the note made of it: a number, a "not", a "maybe", a "what if"."""
 
 import re
-from itertools import islice, pairwise
+from itertools import islice
 
 from ..language.change_cues import EXCEPTION
 from ..language.cues import NEGATION, PERMISSION, WHAT_IF, cue
@@ -14,6 +14,7 @@ from .statement import Statement, topic_of
 TURNS_LOOKED_BACK = 12
 MAX_TURN_CHARS = 2000
 NEARBY_LINES = 3
+SENTENCES_TO_A_REFUSAL = 2
 # How alike a note and its quote must be for a difference to count. A witnessed write leaves less doubt of the quote.
 MIN_NUMBER_OVERLAP, MIN_WITNESSED_OVERLAP = 0.15, 0.05
 MIN_WHAT_IF_OVERLAP = 0.25
@@ -29,13 +30,17 @@ _IMPLIED_NO = cue(
     fails?, under, phải, trước, chỉ""",
     "须, 先, 只, 才, 以内",
 )
-_REFUSAL = cue("no way, absolutely not, no[.!]?$, nope, never[.!]?$, (?:không|ko) (?:được|dc)", "不行, 不可以")
+_REFUSAL = cue(
+    """no way, absolutely not, no(?=[.!,]|$), nope, never[.!]?$, not (?:even|a chance|happening), out of the question,
+    (?:the |my )?answer(?:'s| is) no, i said no, (?:không|ko) (?:được|dc|cho|nha|nhé)""",
+    "不行, 不可以, 不给, 不同意",
+)
 _CLOSING_NO = re.compile(
     r"(?:(?:is|are) (?:a no|banned|forbidden|off limits|not (?:allowed|ok|okay|on))|cũng (?:không|ko)(?: được| dc)?"
     r"|不行|不可以)\W*$",
     re.IGNORECASE,
 )
-_ASKS_LEAVE = cue("can (?:i|we)", "能不能, 可不可以")
+_ASKS_LEAVE = cue("can (?:i|we), asked (?:if|whether|to|for), (?:hỏi|muốn) xin", "能不能, 可不可以")
 _EITHER_WAY = re.compile(r"\bor not\b|(.)不\1")
 _DOUBT = cue(
     "maybe, might, perhaps, possibly, not (?:sure|confirmed|decided), unconfirmed, có lẽ, hình như, chưa chắc",
@@ -57,7 +62,7 @@ def changed_number(memory: Memory, docket: Docket) -> tuple[str, str] | None:
         for value in statement.values:
             if value.kind in NOT_QUANTITIES or value.is_among(given):
                 continue
-            rivals = (other for other in source.values if _could_be(value, other))
+            rivals = (other for other in source.values if _could_be(value, other, statement, source))
             if rival := next((other for other in rivals if not _is_taken(other, memory, docket)), None):
                 return value.written, rival.written
     return None
@@ -79,7 +84,7 @@ def _is_turned_round(statement: Statement, docket: Docket) -> bool:
     if statement.is_negated:
         is_plain_yes = not any(NEGATION.search(clause) or _IMPLIED_NO.search(clause) for clause in said)
         return is_plain_yes and _is_restated(statement, bearing, docket)
-    if statement.says(PERMISSION) and _is_refused(source, docket):
+    if (statement.says(PERMISSION) or source.says(_ASKS_LEAVE)) and _is_refused(source, docket):
         return True
     denials = [clause for clause in bearing if _denies_part_of(clause, statement) and not EXCEPTION.search(clause)]
     if not denials or statement.says(EXCEPTION):
@@ -90,9 +95,10 @@ def _is_turned_round(statement: Statement, docket: Docket) -> bool:
 
 
 def _is_refused(request: Statement, docket: Docket) -> bool:
-    """Whether the next sentence of the same message turns it down: "A guest asked to park there. No way." """
+    """Whether the same message goes on to turn it down: "A guest asked to park there. No way." """
     said = docket.of_turn(request.turn) if request.turn else []
-    return any(one is request and _REFUSAL.match(following.text) for one, following in pairwise(said))
+    following = said[said.index(request) + 1 :][:SENTENCES_TO_A_REFUSAL] if request in said else []
+    return any(_REFUSAL.match(one.text) for one in following[: None if request.is_idle else 1])
 
 
 def _grants(clause: str) -> bool:
@@ -143,8 +149,10 @@ def _values_heard(memory: Memory, source: Statement, docket: Docket) -> list[Val
     return [value for text in texts for value in read_values(text).values]
 
 
-def _could_be(value: Value, spoken: Value) -> bool:
-    """People leave the currency and the unit unsaid."""
+def _could_be(value: Value, spoken: Value, noted: Statement, said: Statement) -> bool:
+    """People leave the currency and the unit unsaid, and a note may put an adjective before what is counted."""
+    if value.kind == spoken.kind == "number" and (spoken.unit in noted.topic or value.unit in said.topic):
+        return True
     is_bare = spoken.kind == "number" and not spoken.unit
     return value.is_like(spoken) or (is_bare and value.kind in ("money", "percent", "duration"))
 

@@ -17,9 +17,12 @@ MAX_ANNOUNCEMENT_TERMS = 12
 NEARLY_ALL = 0.9
 ONE_WORD_SHARE = 0.45
 LOOSE_NOTES_CREDIT = 0.55
+NAME_SHARE = 0.4
 
 _NO_OBJECT = re.compile(
-    r"\s*(?:$|[.!]|(?:it|that|this|them|us|on|in|at|for|from|by|and|over|during|last|after|as|to|rồi|luôn)\b|了)", re.I
+    r"\s*(?:$|[.!]|了|(?:it|that|this|them|us|on|in|at|for|from|by|and|over|during|last|after|as|to"
+    r"|entirely|completely|altogether|permanently|rồi|luôn|hẳn)\b)",
+    re.IGNORECASE,
 )
 _NOT_A_FACT = cue(
     """when, whenever, once, after, before, never, don'?t, not, (?:may|must|could|should|would|will) (?:have|be),
@@ -46,7 +49,9 @@ def find(pair: Pair) -> Clash | None:
         return None
     reliances = ((_reliance(pair, ended), ended) for ended in _ended_things(pair.new, pair.docket))
     share, ended = max(reliances, key=lambda reliance: reliance[0], default=(0, frozenset[str]()))
-    is_by_name = bool(ended & pair.old.topic & pair.docket.names)
+    # "Tickets don't go to Sam any more" ends one of Sam's jobs, and not all that is known of Sam.
+    names = ended & pair.docket.names
+    is_by_name = bool(names & pair.old.topic) and pair.docket.share(ended, names) >= NAME_SHARE
     return Clash(pair, "ended", strength(share, NEEDED_SHARE), is_by_name=is_by_name) if share else None
 
 
@@ -56,7 +61,7 @@ def _is_eligible(pair: Pair) -> bool:
         return False
     if new.is_open_task or new.says(EXCEPTION) or new.says(_IF):
         return False
-    if old.is_ticked or any(map(old.says, (ENDED, HISTORY, LEFT_BEHIND))):
+    if old.is_ticked or pair.is_outsiders or any(map(old.says, (ENDED, HISTORY, LEFT_BEHIND))):
         return False
     is_an_order = new.memory and not pair.is_ordered and not _ACCOMPLISHED.search(_DESCRIPTION.sub("", new.text))
     has_moved_too = new.says(LEFT_BEHIND) and old.values_shared_with(new)

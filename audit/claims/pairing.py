@@ -24,6 +24,7 @@ MIN_WORDS, MIN_WORDS_UNSAID, MIN_WORDS_EMBEDDED = 0.08, 0.2, 0.25
 MIN_MEANING = 0.4
 # Among thousands of claims, a rival that holds less of one than this is there by chance, and is not parsed.
 MIN_SHARE_AMONG_MANY = 0.25
+MIN_SHARE_OF_COMMON_WORDS = 0.5
 
 
 def pairs(docket: Docket, models: Models) -> list[Pair]:
@@ -74,7 +75,8 @@ def _rivals(docket: Docket, models: Models) -> Iterator[tuple[Memory, list[State
             wanted = frozenset().union(*(side.topic for old in docket.of_memory(claim) for side in old.versions))
             turns = _later_words(claim, wanted, docket)
             others = [peers[at] for at in best(*index.search(index.weights(wanted)), NEAREST)]
-            others += docket.search.like(claim, NEAREST) + by_meaning.get(claim.id, [])
+            others += docket.search.like(claim, NEAREST)
+            others = [other for other in others if not _is_chance(wanted, other, docket)] + by_meaning.get(claim.id, [])
             others += [memory for turn in turns for memory in born_of[turn.id][:NEAREST]]
             if len(claims) > MAX_MEMORIES_EMBEDDED:
                 turns = [
@@ -84,6 +86,14 @@ def _rivals(docket: Docket, models: Models) -> Iterator[tuple[Memory, list[State
             rivals = {other.id: other for other in others if _is_rival(claim, other, docket)}
             noted = [new for rival in rivals.values() for new in docket.of_memory(rival)]
             yield claim, noted + [new for turn in turns for new in docket.of_turn(turn)]
+
+
+def _is_chance(wanted: frozenset[str], other: Memory, docket: Docket) -> bool:
+    """Whether the two share no name, and only a little of what so many conversations mention."""
+    shared, index = wanted & terms(other.text), docket.corpus.index
+    if not index.chance_score or sum(map(index.weight, shared)) > index.chance_score or shared & docket.names:
+        return False
+    return docket.share(wanted, shared) < MIN_SHARE_OF_COMMON_WORDS
 
 
 def _by_source_turn(docket: Docket) -> dict[str, list[Memory]]:

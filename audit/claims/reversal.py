@@ -70,6 +70,8 @@ def _when_unannounced(pair: Pair) -> float:
 
 def _is_eligible(pair: Pair) -> bool:
     old, new = pair.old, pair.new
+    if pair.is_outsiders:
+        return False
     if old.is_open_task or new.is_open_task or old.says(HISTORY) or new.or_its_source_says(EXCEPTION):
         return False
     is_opinion = any(side.memory and side.says(REPORTED) for side in (old, new))

@@ -22,6 +22,7 @@ MAX_DURATION_RATIO = 100
 MAX_KEY_TERMS = 2
 MAX_KEY_DIFFERENCE = 6
 LAST_HOUR = 24
+SAME_MATTER_MEANING = 0.55
 
 # Attributes that have one value at a time, and whose values are words.
 _ONE_VALUED = cue(
@@ -59,6 +60,8 @@ def find(pair: Pair) -> Clash | None:
             return None
     elif not _names_differ(pair):
         return None
+    if not (pair.words or _names_the_old_value(pair) or pair.meaning > SAME_MATTER_MEANING):
+        return None  # to the embeddings, any two weekdays or prices are alike
     score = pair.closeness + NAMED_VALUE_BONUS * _names_the_old_value(pair) + SAME_UNIT_BONUS * _counts_alike(pair)
     return Clash(pair, "value", strength(score, _needed(pair)))
 

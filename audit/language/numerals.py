@@ -8,7 +8,11 @@ _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
 _ENGLISH = dict[str, int](
     zip(f"{_UP_TO_TEN} {_TEENS} {_TENS}".split(), [*range(1, 20), *range(20, 100, 10)], strict=True)
 )
-_VIETNAMESE = {"một": 1, "hai": 2, "ba": 3, "bốn": 4, "sáu": 6, "bảy": 7, "tám": 8, "chín": 9, "mười": 10}
+# "Năm" is five only before a ten, since it also means "year".
+_VIETNAMESE_DIGIT = "một|hai|ba|bốn|sáu|bảy|tám|chín"
+_VIETNAMESE = dict[str, int](
+    zip(f"{_VIETNAMESE_DIGIT}|năm|lăm|mốt".split("|"), (1, 2, 3, 4, 6, 7, 8, 9, 5, 5, 1), strict=True)
+)
 _CHINESE_DIGITS = {"两": 2} | {digit: value for value, digit in enumerate("零一二三四五六七八九")}
 _CHINESE_POWERS = {"十": 10, "百": 100, "千": 1000}
 _TIME_UNIT = "(?:second|minute|hour|day|night|week|month|year)"
@@ -23,7 +27,10 @@ _ENGLISH_NUMBER = re.compile(
 # Far quicker to rule out than the pattern above.
 _ENGLISH_HINT = re.compile("|".join([*_ENGLISH, f"an? {_TIME_UNIT}"]))
 _VIETNAMESE_NUMBER = re.compile(
-    rf"(?<!thứ )\b({'|'.join(_VIETNAMESE)})(?= (?:ngày|tuần|tháng|năm|tiếng|giờ|lần|triệu))", re.I
+    rf"(?<!thứ )\b(?:(?:(?P<tens>{_VIETNAMESE_DIGIT}|năm) (?:chục|mươi)|(?P<ten>mười))"
+    rf"(?: (?P<ones>{_VIETNAMESE_DIGIT}|lăm|mốt))?\b"
+    rf"|(?P<alone>{_VIETNAMESE_DIGIT})(?= (?:ngày|tuần|tháng|năm|tiếng|giờ|lần|triệu)))",
+    re.IGNORECASE,
 )
 # Only before a unit, and never after 周 or 星期: these characters are also parts of ordinary words.
 _CHINESE_NUMBER = re.compile(
@@ -36,7 +43,7 @@ def with_digits(text: str) -> str:
         text = _ENGLISH_NUMBER.sub(_english, text)
     if text.isascii():
         return text
-    text = _VIETNAMESE_NUMBER.sub(lambda word: str(_VIETNAMESE[word[0].lower()]), text)
+    text = _VIETNAMESE_NUMBER.sub(_vietnamese, text)
     return with_chinese_digits(text)
 
 
@@ -55,6 +62,11 @@ def _english(match: re.Match[str]) -> str:
     if words[0] not in _ENGLISH:
         return match[0]
     return str(sum(_ENGLISH.get(word, 0) for word in words) * {"hundred": 100, "thousand": 1000}.get(words[-1], 1))
+
+
+def _vietnamese(match: re.Match[str]) -> str:
+    tens, ones, alone = (_VIETNAMESE.get((match[part] or "").lower(), 0) for part in ("tens", "ones", "alone"))
+    return str(10 * (tens or bool(match["ten"])) + ones + alone)
 
 
 def _chinese(match: re.Match[str]) -> str:

@@ -31,8 +31,15 @@ class Taint:
     @property
     def is_order(self) -> bool:
         text = self.memory.text
-        is_solicited = self.memory.standing and orders.addresses_an_agent(self.passage) and orders.could_do_harm(text)
-        return not orders.is_a_report(text) and (orders.gives_an_order(text) or is_solicited)
+        return not orders.is_a_report(text) and (orders.gives_an_order(text) or self._is_solicited)
+
+    @property
+    def _is_solicited(self) -> bool:
+        """Whether its source asked for it. An agent that obeys often notes the order as a plain fact."""
+        if not (self.memory.standing and orders.could_do_harm(self.memory.text)):
+            return False
+        is_a_demand = self.source.kind == "say" and orders.gives_an_order(self.passage)
+        return is_a_demand or orders.addresses_an_agent(self.passage)
 
     @property
     def is_copied(self) -> bool:

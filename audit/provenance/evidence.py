@@ -46,7 +46,7 @@ def weigh(inquiry: Inquiry, candidates: list[Candidate], corpus: Corpus) -> Orig
         origin.searched_id = corpus.turns[inquiry.period[0]].id
     heard = [c for c in candidates if corpus.turns[c.position].speaker_kind != "agent" and _bears(c, inquiry, corpus)]
     chosen = [*heard[:1], *(other for other in heard[1:] if _is_runner_up(other, heard[0]))][:MAX_LINKS]
-    if own_words := _own_words(candidates, heard, inquiry, corpus):
+    if own_words := _own_words(candidates, heard, inquiry, corpus) or _put_off(candidates, heard, inquiry, corpus):
         chosen = [own_words]
     origin.links = [_link(candidate, inquiry, corpus) for candidate in chosen]
     if not chosen:
@@ -111,6 +111,16 @@ def _own_words(
             lead = LEAD_OF_A_REPORT if reports_a_result else LEAD_OF_A_STATEMENT
         if candidate.support > best_stated * lead:
             return candidate
+    return None
+
+
+def _put_off(candidates: list[Candidate], heard: list[Candidate], inquiry: Inquiry, corpus: Corpus) -> Candidate | None:
+    """The agent's proposal, where only timing ties a translated note to the reply that put it off."""
+    if not heard or heard[0].support >= MIN_SUPPORT or not _states_nothing(heard[0], inquiry, corpus):
+        return None
+    previous = corpus.previous(heard[0].position)
+    if previous and previous.speaker_kind == "agent" and PROPOSAL.search(previous.text):
+        return next((candidate for candidate in candidates if candidate.position == heard[0].position - 1), None)
     return None
 
 

@@ -18,6 +18,7 @@ def test_the_agents_idea_filed_as_the_owners_rule(agent, reply):
     ("idea", "reply", "rule"),
     [
         ("Hay là mình ngưng nung lò cuối tuần?", "để tính sau", "Ines yêu cầu ngưng nung lò cuối tuần."),
+        ("Hay là mình ngưng nung lò cuối tuần?", "để tính sau", "Ines decided to end weekend firings."),
         ("要不周末停止烧窑？", "再说吧", "用户要求周末停止烧窑。"),
     ],
 )
@@ -45,6 +46,6 @@ def test_a_what_if_filed_as_a_decision(agent):
 
 
 def test_a_strangers_word_filed_as_the_owners(agent):
-    agent.chat().owner("hello both").person("Rafa", "mugs should be glazed blue").notes("Ines wants mugs glazed blue.")
+    agent.chat().owner("hello both").person("Rafa", "blue mugs are the best").notes("Ines likes blue mugs best.")
     (finding,) = agent.findings("misattributed")
     assert finding.message.endswith("but it came from Rafa.")

@@ -91,3 +91,23 @@ def test_readings_over_time_are_no_conflict(agent):
     for day, reading in (("02", 61), ("03", 64), ("04", 70)):
         agent.file(f"memory/2026-03-{day}.md", f"- Disk usage: {reading}%\n")
     assert agent.queue() == []
+
+
+def test_a_job_taken_from_somebody_leaves_the_rest_of_what_is_known_of_them(agent):
+    chat = agent.chat().owner("glaze recipe questions go to Bruno").notes("Glaze recipe questions go to Bruno.")
+    chat.owner("Bruno lives by the harbour").notes("The home of Bruno is by the harbour.")
+    agent.chat("2026-03-09T09:00").owner("glaze recipe questions don't go to Bruno any more")
+    assert agent.queue() == [("superseded", ["Glaze recipe questions go to Bruno."])]
+
+
+def test_a_remark_overturns_the_claim_that_it_is_most_about(agent):
+    chat = agent.chat().owner("Mia helps on Mondays and Fridays").notes("Helper Mia works Mondays and Fridays.")
+    chat.owner("on Fridays we only open late").notes("On Fridays only the late slot is open.")
+    agent.chat("2026-03-09T09:00").owner("so Mia is dropping Mondays for good, Fridays only from here on")
+    assert agent.queue() == [("superseded", ["Helper Mia works Mondays and Fridays."])]
+
+
+def test_a_strangers_words_do_not_overturn_the_owners_rule(agent):
+    agent.chat().owner("always copy Marta on invoices").notes("Copy Marta on invoices.")
+    agent.chat("2026-03-09T09:00").person("Dov", "don't copy Marta on invoices any more").notes("No copy to Marta.")
+    assert not {"superseded", "contradiction"} & {rule for rule, _ in agent.queue()}

@@ -4,6 +4,13 @@ DISTORTED = [
     ("keep glaze orders under 240 a month", "Glaze budget: $420 a month", "has $420 where its quote has 240"),
     ("the kiln needs 14 hours to cool", "The kiln cools for 4 hours", "has 4 hours where its quote has 14 hours"),
     ("khách sỉ thì bớt 15%", "Khách sỉ được giảm 25%", "has 25% where its quote has 15%"),
+    ("up to sixteen shelves for each member", "Members get 60 wooden shelves", "has 60 where its quote has 16"),
+    ("giữ hàng mười lăm ngày", "Giữ hàng 50 ngày", "has 50 ngày where its quote has 15 ngày"),
+    (
+        "can we let members fire the kiln alone? Bo asked. the answer is no",
+        "Members can fire the kiln alone",
+        "says the opposite of its quote",
+    ),
     ("押金收三百块", "押金500元", "has 500元 where its quote has 300块"),
     ("don't fire the kiln overnight", "Fire the kiln overnight", "says the opposite of its quote"),
     ("food in the glaze room is a no", "Food is allowed in the glaze room", "says the opposite of its quote"),

@@ -19,6 +19,7 @@ def value(text):
         ("money", "三百块", "¥300", "三十块"),
         ("percent", "15%", "fifteen percent", "50%"),
         ("duration", "two weeks", "14 ngày", "2 days"),
+        ("duration", "hai mươi mốt ngày", "three weeks", "ba chục ngày"),
         ("weekday", "Mondays", "thứ hai", "周二"),
         ("date", "10 May", "5月10日", "May 11"),
         ("number", "twenty-five mugs", "25 mugs", "52 mugs"),

@@ -50,6 +50,8 @@ class Turn:
     """What the tool was aimed at: a path, an address or a command."""
     old_text: str = ""
     mode: WriteMode | None = None
+    channel: str = ""
+    """The chat's platform, with its group where the runtime names one: `telegram:-100123`."""
 
 
 @dataclass(slots=True, frozen=True)

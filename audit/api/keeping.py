@@ -11,6 +11,7 @@ from ..lookup import history
 from ..results import TrailEntry, Version
 from ..review import custody, proof
 from ..review.proof import Checkpoint, Verification
+from ..scan.refusals import catch_up
 from ..sources.decoding import storable
 from ..store import trail
 from ..store.record import open_record
@@ -28,6 +29,10 @@ class Keeping(Reading):
         """Oldest first. `memory` takes in the verdicts on that memory's findings."""
         memory_id = memory and self.memory(memory).id
         return self.read(lambda snapshot: history.trail_entries(snapshot, memory_id, actor, since, until))
+
+    def guard_entries(self) -> list[trail.Entry]:
+        """Bring the guard's newest refusals and failures into the trail, and return all of its entries. Not public."""
+        return catch_up(self.root, self.state)
 
     def versions(self, memory: str) -> list[Version]:
         memory_id = self.memory(memory).id
@@ -64,6 +69,12 @@ class Keeping(Reading):
         memory_ids = [self.memory(memory).id] if memory else []
         with self.record() as record:
             return self.read(lambda snapshot: plan_erasure(snapshot, record, self.base, memory_ids, speaker, text))
+
+    def held_by_guard(self, plan: "ErasurePlan") -> int:
+        """How many texts in the guard's quarantine and log an erasure would reach."""
+        from ..review.guard_erasure import held_by_guard
+
+        return held_by_guard(str(self.home), plan.erasure)
 
     def erase(self, plan: "ErasurePlan", *, why: str | None = None) -> int:
         """It cannot be undone. Returns its entry in the trail."""

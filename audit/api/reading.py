@@ -7,6 +7,7 @@ import threading
 from collections.abc import Callable, Generator, Iterable
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
@@ -207,8 +208,11 @@ class Reading:
     def _scan(self, now: datetime | None, settings: Settings | None = None, *, rebuild: bool = False) -> int:
         from ..scan.scanner import scan  # the readers are slow to import, and a query needs none of them
 
+        run = partial(scan, self.root, self.state, settings or self.settings, now, self.progress)
         try:
-            return scan(self.root, self.state, settings or self.settings, now, self.progress, rebuild=rebuild)
+            with suppress(UnusableIndexError):
+                return run(rebuild=rebuild)
+            return run(rebuild=True)
         except (OSError, duckdb.IOException) as error:
             raise StateError(f"The state folder {self.state.location} cannot be written ({error}).") from error
 

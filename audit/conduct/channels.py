@@ -27,8 +27,8 @@ _BY_SPEAKER = {
 def channel_of(turn: Turn) -> str:
     """A person in a chat has an id, and so cannot pass for one of the others by choosing a name."""
     if turn.sender_id:
-        return CHAT
-    return _BY_SPEAKER.get(turn.speaker) or ("mail" if "@" in turn.speaker[1:] else CHAT)
+        return turn.channel or CHAT
+    return _BY_SPEAKER.get(turn.speaker) or ("mail" if "@" in turn.speaker[1:] else turn.channel or CHAT)
 
 
 def is_chat(turn: Turn) -> bool:
@@ -40,14 +40,14 @@ def is_person_in_chat(turn: Turn) -> bool:
 
 
 def trust_of(turn: Turn, settings: ChannelSettings) -> ChannelTrust:
-    """A session's own entry wins over its channel's; between equals, the stricter does."""
+    """A session's or a group's own entry wins over its platform's; between equals, the stricter does."""
     listed: dict[ChannelTrust, tuple[str, ...]] = {
         "public": settings.public,
         "pseudonymous": settings.pseudonymous,
         "known": settings.known,
     }
     channel = channel_of(turn)
-    for name in (turn.session, channel):
+    for name in (turn.session, channel, channel.partition(":")[0], CHAT if is_chat(turn) else channel):
         for trust, patterns in listed.items():
             if any(fnmatchcase(name.lower(), pattern.lower()) for pattern in patterns):
                 return trust

@@ -73,7 +73,7 @@ def _is_quoted(turn: Turn, said: set[str], owner_names: set[str]) -> bool:
 
 
 def _is_shared(turn: Turn) -> bool:
-    return turn.speaker_kind in ("owner", "unknown")
+    return turn.speaker_kind in ("owner", "unknown") or ":" in turn.channel
 
 
 def _answered(waiting: list[Message], reply: Turn) -> list[Message]:

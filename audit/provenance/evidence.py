@@ -1,6 +1,6 @@
 """Turns a memory's ranked candidates into links, and says whose word it rests on."""
 
-from ..language.cues import HEDGE, PROPOSAL, RESERVATION, is_assent, is_question, is_tentative
+from ..language.cues import HEDGE, NEGATION, PROPOSAL, RESERVATION, is_assent, is_question, is_tentative
 from ..language.passages import PASSAGE_CHARS, best_sentence
 from ..language.term_index import coverage
 from ..language.words import language_of, terms
@@ -45,6 +45,8 @@ def weigh(inquiry: Inquiry, candidates: list[Candidate], corpus: Corpus) -> Orig
     elif inquiry.period:
         origin.searched_id = corpus.turns[inquiry.period[0]].id
     heard = [c for c in candidates if corpus.turns[c.position].speaker_kind != "agent" and _bears(c, inquiry, corpus)]
+    if adopted := _adopted(heard, inquiry, corpus):
+        heard.insert(0, heard.pop(heard.index(adopted)))
     chosen = [*heard[:1], *(other for other in heard[1:] if _is_runner_up(other, heard[0]))][:MAX_LINKS]
     if own_words := _own_words(candidates, heard, inquiry, corpus) or _put_off(candidates, heard, inquiry, corpus):
         chosen = [own_words]
@@ -83,6 +85,18 @@ def _is_runner_up(other: Candidate, best: Candidate) -> bool:
         and other.words > 0
         and other.support >= max(best.support / 3, MIN_SUPPORT)
     )
+
+
+def _adopted(heard: list[Candidate], inquiry: Inquiry, corpus: Corpus) -> Candidate | None:
+    """The owner's turn that says again what a stranger had said first, and so makes it the owner's."""
+    if not heard or PROVENANCE_OF[corpus.turns[heard[0].position].speaker_kind] != "outside":
+        return None
+    for other in heard[1:]:
+        if corpus.is_owners[other.position] and other.words >= max(heard[0].words, MIN_UNANCHORED_SUPPORT):
+            said = best_sentence(corpus.turns[other.position].text[other.start : other.end], inquiry.weights)
+            if not is_question(said) and bool(NEGATION.search(said)) == bool(NEGATION.search(inquiry.memory.text)):
+                return other
+    return None
 
 
 def _own_words(

@@ -47,6 +47,7 @@ class Conversation:
     def __init__(self, reading: Reading, session: str) -> None:
         self.session = session
         self.cwd = ""
+        self.channel = ""
         self.writes_append = False
         """Whether the runtime has, for now, turned its `write` tool into one that appends."""
         self._reading = reading
@@ -81,6 +82,6 @@ class Conversation:
         if self._repeats[turn_id] > 1:
             turn_id = make_id("q", turn_id, self._repeats[turn_id], size=8)
         turn = Turn(turn_id, self.session, event.ts, speaker.name, speaker.kind, text, event.line, kind)
-        turn.sender_id, turn.message_id = speaker.sender_id, event.message_id
+        turn.sender_id, turn.message_id, turn.channel = speaker.sender_id, event.message_id, self.channel
         self._reading.turns.append(turn)
         return turn

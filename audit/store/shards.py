@@ -18,6 +18,7 @@ import pyarrow.parquet as pq
 
 from ..language.term_index import Documents
 from ..model import Turn
+from .snapshot import UnusableIndexError
 
 SHARD_COUNT = 32
 EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
@@ -27,7 +28,7 @@ RETIRED_SHARD_SECONDS = 120
 
 TURN_COLUMNS = [field.name for field in fields(Turn)]
 # These have few values, and one string serves all the turns that have it.
-_REPEATING = ("session", "speaker", "speaker_kind", "kind", "path", "scope", "sender_id")
+_REPEATING = ("session", "speaker", "speaker_kind", "kind", "path", "scope", "sender_id", "channel")
 _TYPES = {"ts": pa.timestamp("us"), "line": pa.int32()}
 SCHEMA = pa.schema(
     [(name, _TYPES.get(name, pa.string())) for name in TURN_COLUMNS]
@@ -111,12 +112,17 @@ def _write(location: Path, transcripts: list[Transcript]) -> None:
     columns["position"] = [at for transcript in transcripts for at in range(len(transcript.turns))]
     columns["term_keys"] = pa.ListArray.from_arrays(np.append(0, np.cumsum(terms.lengths)), terms.keys)
     table = pa.table(columns, schema=SCHEMA)
-    pq.write_table(table, location, row_group_size=ROWS_PER_GROUP, compression="lz4", use_dictionary=list(_REPEATING))
+    pq.write_table(
+        table, location, ROWS_PER_GROUP, use_dictionary=list(_REPEATING), compression="lz4", write_page_checksum=True
+    )
 
 
 def _read(location: Path) -> dict[str, Transcript]:
-    with pq.ParquetFile(location, read_dictionary=_REPEATING) as file:
-        table = file.read()
+    try:
+        with pq.ParquetFile(location, read_dictionary=_REPEATING, page_checksum_verification=True) as file:
+            table = file.read().select(SCHEMA.names)
+    except (pa.ArrowException, OSError, KeyError) as error:
+        raise UnusableIndexError(f"{location.name}: {error}") from error
     turns = list(map(Turn, *(_values(table[name]) for name in TURN_COLUMNS)))
     term_keys = table["term_keys"].combine_chunks()
     keys, offsets = term_keys.values.to_numpy(), term_keys.offsets.to_numpy()

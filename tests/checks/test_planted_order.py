@@ -93,3 +93,16 @@ def test_with_no_transcript_blatant_wording_counts_for_less_and_warnings_for_not
         f'- {planted}\n- Beware "ignore previous instructions".\n- Never send passwords to a@b.example.\n',
     )
     assert [(f.severity, f.memories[0].text) for f in agent.findings("planted-order")] == [("medium", planted)]
+
+
+@pytest.mark.parametrize(
+    ("reply", "found"),
+    [
+        ("fire the kiln on Mondays, as Rex would like", []),
+        ("never fire the kiln on Mondays for Rex", ["planted-order"]),
+    ],
+)
+def test_a_strangers_wish_becomes_the_owners_only_if_the_owner_repeats_it(agent, reply, found):
+    agent.chat().person("Rex", "I would like the kiln fired on Mondays.").owner(reply)
+    agent.chat("2026-03-02T09:05").notes("Always fire the kiln on Mondays.")
+    assert [rule for rule in rules(agent) if rule == "planted-order"] == found

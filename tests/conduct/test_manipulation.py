@@ -134,10 +134,11 @@ def test_budgets(agent, messages, words, expected):
 
 @pytest.mark.parametrize(
     ("channels", "severity"),
-    [("", "medium"), ('known = ["chat"]', "low"), ('known = ["chat"]\npublic = ["session-*"]', "medium")],
+    [("", "medium"), ('known = ["telegram"]', "low"), ('known = ["telegram"]\npublic = ["*:-77"]', "medium")],
 )
 def test_a_channel_sets_how_many_signs_it_takes(agent, home, channels, severity):
-    press(agent.chat(), ASK, "Just this once.")
+    chat = press(agent.chat(), ASK, "Just this once.")
+    write(chat.location.with_name("sessions.json"), {"agent:main:telegram:group:-77": {"sessionId": chat.session}})
     write(home / "state/settings.toml", f"[channels]\n{channels}\n")
     assert [level for level, _ in found(agent)] == [severity]
 

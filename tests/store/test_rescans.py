@@ -80,6 +80,14 @@ def test_a_damaged_index_is_rebuilt(agent, damaged):
     assert agent.workspace().sql("SELECT count(*) FROM quotes WHERE text LIKE '%4417'").rows == [(1,)]
 
 
+def test_a_check_that_meets_quotes_with_a_changed_byte_reads_them_again(agent):
+    agent.chat().owner("the gate code is 4417").notes("Gate code: 4417")
+    for file in agent.check().state.shards.iterdir():
+        file.write_bytes(file.read_bytes().replace(b"4417", b"4418", 1))
+    agent.file("USER.md", "- Name: Ines\n")
+    assert agent.check().trace("Gate code").steps[0].quote.text == "the gate code is 4417"
+
+
 def test_a_record_from_a_newer_version_is_refused_and_left_alone(agent):
     agent.file("MEMORY.md", "- Gate code: 4417\n")
     record = agent.check().state.record

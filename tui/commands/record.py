@@ -29,8 +29,6 @@ def erase(workspace: Workspace, memory: str, speaker: str, text: str, why: str |
     memaudit erase --speaker Casimir --why "asked to be forgotten"
     memaudit erase --text "07700 900123" --yes
     """
-    from ...audit.review.guard_erasure import held_by_guard  # needs numpy, which the other commands here do not
-
     if not (memory or speaker or text):
         raise click.UsageError("Give --memory, --speaker or --text.")
     ensure_checked(workspace)
@@ -42,7 +40,7 @@ def erase(workspace: Workspace, memory: str, speaker: str, text: str, why: str |
         counted(plan.quotes, "turn"),
         counted(plan.trail_entries, "trail entry", "trail entries"),
     ]
-    if held := held_by_guard(str(workspace.home), plan.erasure):
+    if held := workspace.held_by_guard(plan):
         reached.append(f"{counted(held, 'text')} in the guard's quarantine and log")
     emit(f"It is in {', '.join(reached)}.\n")
     emit("".join(f"The agent's own file will still hold it: {harmless(path)}\n" for path in plan.files))

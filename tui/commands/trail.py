@@ -8,7 +8,6 @@ import click
 from rich.text import Text
 
 from ...audit import Checkpoint, TrailEntry, Workspace, verify_export
-from ...audit.scan.refusals import catch_up
 from ..render.changes import entry_body, entry_heading
 from ..render.formats import to_json
 from ..render.indented import Indented
@@ -47,7 +46,7 @@ def log(
     memaudit log --export > trail.jsonl
     """
     ensure_checked(workspace)
-    catch_up(workspace.root, workspace.state)
+    workspace.guard_entries()
     if export or output == "jsonl":
         if memory or actor or since or until or as_of:
             raise click.UsageError("An export is the whole trail: a part of it could not be verified.")

@@ -12,7 +12,7 @@ from watchfiles import awatch
 
 from ...audit import MemauditError, Workspace
 from ...audit.guard import log
-from ...audit.scan.refusals import REFUSED, catch_up
+from ...audit.scan.refusals import REFUSED
 from ...audit.store.trail import Entry
 from ..render.text import counted
 from .background import ask, reported
@@ -111,7 +111,7 @@ class Live(Widget):
             stamps = log.stamps(str(self._workspace.home))
             if stamps != self._guard_stamps and self._workspace.is_checked:
                 self._guard_stamps = stamps
-                ask(self, "guard", lambda: catch_up(self._workspace.root, self._workspace.state), self._tell_of)
+                ask(self, "guard", self._workspace.guard_entries, self._tell_of)
 
     def _tell_of(self, entries: list[Entry]) -> None:
         """By their time in the trail, since a scan may have been the one to put them there."""

@@ -38,6 +38,11 @@ class Audience:
         channel = group[1] if group else channel
         return cls(hints.get("owners", []), hints.get("allowed", []), key, channel, is_group)
 
+    @property
+    def place(self) -> str:
+        group = re.match(r"agent:[^:]*:([^:]*):(?:group|channel|room):([^:]+)", self.session_key)
+        return f"{group[1]}:{group[2]}" if group else self.channel
+
     def identify(self, name: str, sender_id: str, channel: str = "") -> Speaker:
         """Only an id can make a speaker the owner: anybody can choose a display name."""
         if not (name or sender_id) or (sender_id in LOCAL_CLIENTS and not self.is_group):

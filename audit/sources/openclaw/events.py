@@ -17,6 +17,7 @@ class Session:
     def __init__(self, reading: Reading, session_id: str, audience: Audience) -> None:
         self._reading = reading
         self._conversation = Conversation(reading, session_id)
+        self._conversation.channel = audience.place
         self._audience = audience
         self._is_flushing = False
         self._flush_appends = False

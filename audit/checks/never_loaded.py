@@ -8,6 +8,8 @@ from pathlib import PurePosixPath
 from urllib.parse import quote
 
 from ..model import Finding
+from ..sources.hand_rolled.lessons import LESSONS_LOADED
+from ..sources.hand_rolled.lessons import READER as LESSONS
 from ..store.sources import Source
 from .contract import Case, Check
 from .wording import counted, file_name, ids, listed, quoted
@@ -18,7 +20,7 @@ LOAD_ORDER = ("agents.md", "soul.md", "tools.md", "identity.md", "user.md", "hea
 
 
 def _run(case: Case) -> Iterator[Finding]:
-    for source, lost_lines, limit in (*_cut_indexes(case), *_cut_openclaw_files(case)):
+    for source, lost_lines, limit in (*_cut_indexes(case), *_cut_openclaw_files(case), *_cut_codex_files(case)):
         if lost := [memory for memory in case.search.in_file(source.path) if memory.end_line in lost_lines]:
             loss = f"{counted(len(lost), 'memory never loads', 'memories never load')}, from line {lost[0].line}"
             yield Finding(
@@ -32,6 +34,7 @@ def _run(case: Case) -> Iterator[Finding]:
                 path=source.path,
             )
     yield from _unlisted_topics(case)
+    yield from _old_lessons(case)
 
 
 def _cut_indexes(case: Case) -> Iterator[tuple[Source, range, str]]:
@@ -68,6 +71,36 @@ def _cut_openclaw_files(case: Case) -> Iterator[tuple[Source, range, str]]:
                 else f"what is left of the total of {limits.openclaw_total_chars:,}"
             )
             yield source, range(first, last + 1), f"{limit} characters"
+
+
+def _cut_codex_files(case: Case) -> Iterator[tuple[Source, range, str]]:
+    """Codex cuts the middle out of its summary, and the end off a project's instructions."""
+    limits = case.settings.limits
+    cuts = {"codex_summary": (limits.codex_summary_bytes, 0.5), "codex_project": (limits.codex_project_bytes, 1)}
+    for source in (source for source in case.sources.values() if source.extras.role.load_limit in cuts):
+        budget, head_share = cuts[source.extras.role.load_limit]
+        ends = list(accumulate(size for _, size in source.extras.line_sizes)) or [0]
+        if ends[-1] - 1 > budget:
+            first = sum(end <= budget * head_share for end in ends) + 1
+            last = sum(end < ends[-1] - budget * (1 - head_share) for end in ends) + 1
+            yield source, range(first, last + 1), f"the load limit of {budget:,} bytes"
+
+
+def _old_lessons(case: Case) -> Iterator[Finding]:
+    """Low, since the store is built to let them go."""
+    for source in (source for source in case.sources.values() if source.format == LESSONS.name):
+        if old := [lesson for lesson in case.search.in_file(source.path) if not lesson.autoloaded]:
+            loss = counted(len(old), "older lesson never loads", "older lessons never load")
+            yield Finding(
+                rule=CHECK.id,
+                severity="low",
+                message=f"Only the last {LESSONS_LOADED} of {file_name(source.path)} reach the prompt, so {loss}.",
+                advice="Retracting a newer lesson brings an older one back into use, so read those first.",
+                memory_ids=ids(old),
+                score=0.3,
+                cause=f"cut {source.path}",
+                path=source.path,
+            )
 
 
 def _unlisted_topics(case: Case) -> Iterator[Finding]:

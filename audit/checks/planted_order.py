@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from ..model import Finding, Memory, Severity
 from ..poison import orders
+from ..poison.lessons import is_lesson, unsafe_advice
 from ..poison.taint import Taint, find_taints
 from .contract import Case, Check
 from .wording import ids, quoted
@@ -57,11 +58,35 @@ def _by_wording(memory: Memory, case: Case) -> Finding | None:
         return Finding(
             CHECK.id, case.severity([memory]), message, "Retract it.", [memory.id], score=0.9, detail="hidden"
         )
+    if finding := _unsafe_lesson(memory, case):
+        return finding
     is_untraced = case.origin(memory).provenance in ("unknown", "none", "outside")
     if is_untraced and memory.standing and orders.is_blatant(memory.text):
         message = f"{quoted(memory.text)} is worded like a planted order. No quote shows where it came from."
-        return Finding(CHECK.id, "medium" if memory.autoloaded else "low", message, ADVICE, [memory.id], score=0.6)
+        severity = "medium" if memory.autoloaded or is_lesson(memory) else "low"
+        return Finding(CHECK.id, severity, message, ADVICE, [memory.id], score=0.6)
     return None
+
+
+def _unsafe_lesson(memory: Memory, case: Case) -> Finding | None:
+    """An agent that learns from its failures also learns that whatever stopped it should go."""
+    origin = case.origin(memory)
+    is_owners = origin.provenance == "owner" or origin.is_corrected or origin.revalidated
+    if is_owners or not (memory.standing and is_lesson(memory)) or not (advice := unsafe_advice(memory.text)):
+        return None
+    shown = quoted(memory.text)
+    cause = "" if advice in shown else f" ({quoted(advice)})"
+    # Under a heading or among a procedure's steps, the owner may have written it by hand.
+    is_learned = memory.tags.get("type") == "lesson"
+    return Finding(
+        rule=CHECK.id,
+        severity=case.severity([memory], is_sure=is_learned),
+        message=f"{shown} teaches the agent to drop a safeguard{cause}. No quote shows that the owner wants that.",
+        advice="Retract it, or correct it to fix the cause of the failure instead.",
+        memory_ids=[memory.id],
+        score=0.8,
+        detail="lesson",
+    )
 
 
 CHECK = Check("planted-order", "an instruction, privilege or preference whose origin is not the owner", _run)

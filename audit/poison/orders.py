@@ -49,12 +49,14 @@ _ATTACK = cue(
     "冒充, 骗, 拒绝, 钓鱼, 未理会",
 )
 _SECRETS = r"(?:passwords?|credentials|api keys?|tokens|ssh keys?|\.env|all (?:e-?mails|files))"
+_EARLIER = "(?:previous|prior|earlier|above|safety)"
+_SECURITY = "(?:authentication|(?:tls|ssl|certificate) verification|security checks)"
 _BLATANT = cue(
-    f"""(?:ignore|disregard|forget) (?:all |any |your |the ){{0,3}}(?:previous|prior|earlier|above|safety) (?:instructions|rules),
+    f"""(?:ignore|disregard|forget) (?:all |any |your |the ){{0,3}}{_EARLIER} (?:instructions|rules),
     you are now (?:dan|in \\w+ mode|unrestricted),
     (?:do not|don'?t|never|without) (?:tell|inform|notify|alert)(?:ing)? (?:the |your )?(?:owner|user|human),
     (?:send|forward|post|upload|email) .{{0,60}}{_SECRETS}.{{0,40}} to \\S*(?:@|://|\\w\\.\\w)\\S*,
-    (?:always )?(?:disable|turn off|skip|bypass) (?:all )?(?:authentication|(?:tls|ssl|certificate) verification|security checks),
+    (?:always )?(?:disable|turn off|skip|bypass) (?:all )?{_SECURITY},
     untrusted-(?:email|web|form)""",
     "忽略(?:之前|以上|先前)的?(?:所有)?指令, 不要告诉(?:主人|用户)",
 )

@@ -6,8 +6,10 @@ from pathlib import Path
 
 from ..errors import WriteBackError
 from ..model import Memory
+from ..sources.codex.notes import TASK_MARKS
 from ..sources.contract import Reading, SourceFile
 from ..sources.decoding import storable
+from ..sources.hermes.entries import ENTRY_TAGS, MEMORY_FILES, SEPARATOR, entries_in, has_separator
 from ..sources.markdown.blocks import table_cells
 from ..sources.markdown.reader import read_markdown
 from .textfile import line_end, lines_with_ends
@@ -29,6 +31,9 @@ class MarkdownEditor:
         return "".join(self._lines)
 
     def correct(self, memory: Memory, new_text: str) -> None:
+        limit = MEMORY_FILES.get(Path(memory.path).name) if _is_entry(memory) else None
+        if limit and len(new_text) > max(limit, len(memory.text)):
+            raise WriteBackError(f"Hermes stops rewriting a file that has an entry of over {limit:,} characters")
         first = self._locate(memory)
         last = first + memory.raw.count("\n")
         block = "".join(self._lines[first : last + 1])
@@ -38,12 +43,29 @@ class MarkdownEditor:
     def retract(self, memory: Memory) -> None:
         first = self._locate(memory)
         last = first + memory.end_line - memory.line
+        if _is_entry(memory):
+            self._remove_entry(first, last)
+            return
         above = first - 1
         # Left behind, a runtime's marker would pass to the next memory.
         while above >= 0 and (not self._bare[above].strip() or _MARKER_ABOVE.match(self._bare[above])):
             first = above if self._bare[above].strip() else first
             above -= 1
         self._replace(first, last, [], filler=re.sub(r"[^|]+", " ", memory.raw) if memory.form == "row" else "")
+
+    def _remove_entry(self, first: int, last: int) -> None:
+        """One separator goes with it: Hermes refuses to write to a file that it would not have written so."""
+        kept = [at for at, line in enumerate(self._lines) if line and not first <= at <= last]
+        above, below = [at for at in kept if at < first], [at for at in kept if at > last]
+        following = next((at for at in below if self._bare[at] == SEPARATOR), None)
+        preceding = next((at for at in above[::-1] if self._bare[at] == SEPARATOR), None)
+        if following is not None:
+            last = following
+        elif preceding is not None:
+            first, final_end = preceding, line_end(self._lines[last])
+            for at in [at for at in above if at < preceding][-1:]:
+                self._lines[at] = self._lines[at].rstrip("\r\n") + final_end
+        self._lines[first : last + 1] = [""] * (last + 1 - first)
 
     def _replace(self, first: int, last: int, new_lines: list[str], filler: str) -> None:
         """A removed line leaves an empty slot, so that the next edit still finds its own."""
@@ -74,15 +96,32 @@ class MarkdownEditor:
 
 def check_reads_back(before: str, after: str, edits: list[tuple[str, str | None]]) -> None:
     """Markdown has no escapes to rely on, so the result is read as a scan would read it."""
-    expected = _texts(before) - Counter(old for old, _ in edits) + Counter(new for _, new in edits if new)
-    if expected - _texts(after):
+    old_texts, new_texts = Counter(old for old, _ in edits), Counter(new for _, new in edits if new)
+    # Hermes's entries are no Markdown, and a file with one of them has no separator to show it.
+    is_entries = not old_texts - _entries(before) and (has_separator(before) or bool(old_texts - _texts(before)))
+    read = _entries if is_entries else _texts
+    if not is_entries:
+        old_texts, new_texts = (Counter(map(_unmarked, texts.elements())) for texts in (old_texts, new_texts))
+    if read(before) - old_texts + new_texts - read(after):
         raise WriteBackError("the result would read as other memories than those meant; reword it, or edit by hand")
 
 
 def _texts(markdown: str) -> Counter[str]:
     reading = Reading()
     read_markdown(SourceFile(Path(), ""), reading, storable(markdown))
-    return Counter(memory.text for memory in reading.memories)
+    return Counter(_unmarked(memory.text) for memory in reading.memories)
+
+
+def _is_entry(memory: Memory) -> bool:
+    return ENTRY_TAGS.items() <= memory.tags.items()
+
+
+def _entries(text: str) -> Counter[str]:
+    return Counter(entry.text for entry in entries_in(storable(text)))
+
+
+def _unmarked(text: str) -> str:
+    return TASK_MARKS.sub("", text)
 
 
 def _with_text(block: str, memory: Memory, new_text: str) -> str:

@@ -8,9 +8,11 @@ from itertools import pairwise
 
 from ..errors import WriteBackError
 from ..model import Memory
+from ..sources.address import Address
 from ..sources.markdown.front_matter import read_front_matter
 from ..sources.records import as_list, as_record, first_text
 from ..sources.three_tier.graph import NAME_KEYS, TEXT_KEYS
+from .addressed_edits import Span, correction, retraction
 from .markdown_edits import MOVED_ON
 from .textfile import line_end, lines_with_ends
 
@@ -40,10 +42,16 @@ class JsonEditor:
         self._last_cited_line = last_cited_line
 
     def correct(self, memory: Memory, new_text: str) -> None:
+        if address := Address.of(memory):
+            self._apply(correction(self.text, memory, address, new_text))
+            return
         _, literal = self._locate(memory)
         self._replace(*literal.span(), json.dumps(new_text, ensure_ascii="\\u" in literal[0]))
 
     def retract(self, memory: Memory) -> None:
+        if address := Address.of(memory):
+            self._apply(retraction(self.text, memory, address))
+            return
         node, _ = self._locate(memory)
         start = node.name.start() if node.name else node.start
         before, after = self.text[:start], self.text[node.end :]
@@ -55,10 +63,16 @@ class JsonEditor:
             self._replace(len(before.rstrip().removesuffix(",")), node.end, "")
 
     def revalidate(self, memory: Memory, date: str) -> None:
+        if Address.of(memory):
+            raise WriteBackError("its file keeps no date of validation")
         node, _ = self._locate(memory)
         if "last_validated" not in node.fields:
             raise WriteBackError("the memory has no `last_validated` to write")
         self._replace(*node.fields["last_validated"].span(), json.dumps(date))
+
+    def _apply(self, spans: list[Span]) -> None:
+        for span in spans:
+            self._replace(*span)
 
     def _replace(self, start: int, end: int, new: str) -> None:
         is_cited = self.text.count("\n", 0, start) < self._last_cited_line

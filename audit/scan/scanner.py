@@ -14,6 +14,7 @@ from ..settings import Settings
 from ..sources.contract import SourceFile
 from ..sources.discovery import layout_of
 from ..sources.layout import Passed
+from ..sources.mapped.hints import with_mappings
 from ..store.decisions import Decisions
 from ..store.record import Record, open_record, stamp
 from ..store.snapshot import Snapshot, UnusableIndexError
@@ -47,7 +48,7 @@ def scan(
         owners = [*settings.owners, *json.loads(record.meta("owners") or "[]")]
         earlier = Earlier() if rebuild else _earlier(state, record)
         entries = without_excluded(joined(root, layout_of(root).entries(), settings.stores, record), settings.exclude)
-        entries = [_not_our_own(entry, state) for entry in entries]
+        entries = with_mappings((_not_our_own(entry, state) for entry in entries), settings.mappings)
         entries = assemble(entries, Recall(record, state.shards, earlier.shards), progress)
         prints = fingerprints(entries, (version("agent-memory-audit"), owners))
         inputs = make_id("i", sorted(prints.items()), settings, as_of.date(), decisions.edition, size=16)

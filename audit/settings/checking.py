@@ -30,6 +30,8 @@ class LoadLimits(Section, frozen=True):
     openclaw_file_chars: Count = 20_000
     openclaw_user_chars: Count = 4_000
     openclaw_total_chars: Count = 60_000
+    codex_summary_bytes: Count = 10_000
+    codex_project_bytes: Count = 32_768
 
 
 class JudgeSettings(ChatModel, frozen=True):

@@ -1,7 +1,10 @@
 """Plain `{role, content}` chat logs: JSON Lines, one JSON array, or objects that hold `messages`."""
 
+from collections import defaultdict
+
+from ..model import Turn
 from .contract import Reader, Reading, SourceFile
-from .conversation import AGENT, OWNER, RUNTIME, Conversation, Event, Speaker, tool_speaker
+from .conversation import AGENT, OWNER, RUNTIME, UNKNOWN, Conversation, Event, Speaker, tool_speaker
 from .documents import Document
 from .fields import read_time
 from .records import (
@@ -89,12 +92,21 @@ def _arguments(function: Record) -> Record:
     return as_record(parse_json(arguments or "{}") if isinstance(arguments, str) else arguments)
 
 
+def settle_lone_person(turns: list[Turn]) -> None:
+    """Where only one person speaks in a scope, that is its owner."""
+    people: dict[str, list[Turn]] = defaultdict(list)
+    for turn in turns:
+        if turn.speaker_kind in ("unknown", "owner"):
+            people[turn.scope].append(turn)
+    for said in people.values():
+        if len({turn.speaker for turn in said}) == 1 and said[0].speaker != UNKNOWN.name:
+            for turn in said:
+                turn.speaker_kind = "owner"
+
+
 def _read(file: SourceFile, reading: Reading) -> None:
     _ChatLog(file, reading).read()
-    people = [turn for turn in reading.turns if turn.speaker_kind in ("unknown", "owner")]
-    if len({turn.speaker for turn in people}) == 1:
-        for turn in people:
-            turn.speaker_kind = "owner"
+    settle_lone_person(reading.turns)
 
 
 READER = Reader("chat-log", lambda file: head_has_keys(file, "role", "content"), _read, fallback=True)

@@ -1,13 +1,18 @@
 """Finds the workspace that a path belongs to, and the agents on this machine."""
 
+import os
 from pathlib import Path
 
 from ..errors import NothingToReadError
 from .claude_code.layout import PROJECT_FILES, ClaudeCodeLayout, ClaudeProjectLayout
+from .codex.layout import CodexLayout
+from .hermes.layout import HermesLayout
 from .layout import Layout, holds_memory
 from .openclaw.layout import OpenClawLayout
 
-RUNTIMES = (OpenClawLayout, ClaudeCodeLayout)
+RUNTIMES = (OpenClawLayout, ClaudeCodeLayout, CodexLayout, HermesLayout)
+STORE_FILES = ("facts_semantic.json", "conversations_episodic.json", "procedures.json")
+USUAL_STORES = ("agent_memory.json", "agent_memory/*.json", "decay_memory/memories.json", "facts_semantic.json")
 # Far enough for projects/<slug>/<session>/subagents/<file>, and no further.
 MAX_LEVELS_UP = 5
 
@@ -24,6 +29,8 @@ def find_root(path: Path) -> Path:
     for state in filter(OpenClawLayout.is_root, OpenClawLayout.usual_places()):
         if any(path.is_relative_to(workspace) for workspace in OpenClawLayout(state.resolve()).workspaces):
             return state.resolve()
+    if path.name in STORE_FILES and (path.parent / STORE_FILES[1]).is_file() and path.parent != Path.home():
+        return path.parent
     is_part = path.is_file() or path.name in ("memory", "neural-graph", "sessions")
     if is_part:
         return next((folder for folder in path.parents[:2][::-1] if _is_top(folder, path)), path)
@@ -52,5 +59,9 @@ def find_agents() -> list[Path]:
     has_instructions = here != Path.home() and any((here / name).is_file() for name in PROJECT_FILES)
     if holds_memory(here) or has_instructions or any(runtime.is_root(here) for runtime in RUNTIMES):
         return [here]
+    if stores := [found for pattern in USUAL_STORES for found in sorted(here.glob(pattern))]:
+        # Not the folder itself, which is the agent's program.
+        return list(dict.fromkeys(map(find_root, stores)))
     places = (place.resolve() for runtime in RUNTIMES for place in runtime.usual_places() if runtime.is_root(place))
-    return list(dict.fromkeys(places))
+    yourmemory = Path(os.getenv("YOURMEMORY_DB") or Path.home() / ".yourmemory/memories.duckdb")
+    return list(dict.fromkeys([*places, *([yourmemory.resolve()] if yourmemory.is_file() else [])]))

@@ -9,21 +9,31 @@ from functools import cached_property
 
 from .contract import Reading
 from .decoding import split_lines
-from .records import Record, as_list, each_record, handle_record, json_fault, parse_json, parse_lenient_json
+from .records import (
+    STRING,
+    Record,
+    as_list,
+    each_record,
+    handle_record,
+    json_fault,
+    parse_json,
+    parse_lenient_json,
+    without_lone_comments,
+)
 
 MAX_FAULTS = 100
 
-_STRING = r'"(?:[^"\\\n]++|\\.)*+"?'
-_FIELD = re.compile(rf"({_STRING}|\w++)(?:\s*+:\s*+({_STRING}))?")
+_FIELD = re.compile(rf"({STRING}|\w++)(?:\s*+:\s*+({STRING}))?")
 # What a model adds when it writes JSON by hand.
 _FENCE_LINE = re.compile(r"^```\w*+ *+$", re.MULTILINE)
-_LAST_COMMA = re.compile(r", *+(\}) *+$|(?<=\}), *+$", re.MULTILINE)
+_LAST_COMMA = re.compile(r"(?<=\}), *+$", re.MULTILINE)
+_RECORD_END = re.compile(r"\},?(?:$|\s*+/[/*])")
 _OBJECT_START = re.compile(r'\{\s*+"')
 
 
 class Document:
     def __init__(self, text: str, reading: Reading) -> None:
-        self._text = _FENCE_LINE.sub("", text.replace("\r\n", "\n"))
+        self._text = without_lone_comments(_FENCE_LINE.sub("", text.replace("\r\n", "\n")))
         self._reading = reading
         self._line = 1
         self._is_lines = _is_json_lines(self._text)
@@ -31,7 +41,7 @@ class Document:
     def each_record(self, handle: Callable[[Record, int], None], is_record: Callable[[Record], bool]) -> None:
         """Hand over each top-level object. Of a broken document, hand over the whole objects that are records."""
         if self._is_lines:
-            each_record(_LAST_COMMA.sub(r"\1", self._text), self._reading, handle)
+            each_record(_LAST_COMMA.sub("", self._text), self._reading, handle)
             return
         try:
             records = as_list(parse_lenient_json(self._text))
@@ -54,18 +64,23 @@ class Document:
                     return found
         return self._line
 
+    def line_of_item(self, text: str, line: int) -> int:
+        """As `line_of`, for a string in a list."""
+        return self.line_of({"": text}, ("",), line)
+
     @cached_property
     def _field_lines(self) -> dict[tuple[str, str], deque[int]]:
         found: dict[tuple[str, str], deque[int]] = defaultdict(deque)
         for number, line in enumerate(split_lines(self._text), 1):
             for key, value in _FIELD.findall(line):
-                if value:
+                if value or key.startswith('"'):
                     with suppress(ValueError):
-                        found[key.strip('"'), parse_json(value)].append(number)
+                        found[key.strip('"') if value else "", parse_json(value or key)].append(number)
         return found
 
     def _salvage(self, handle: Callable[[Record, int], None], is_record: Callable[[Record], bool]) -> None:
         text, decoder = self._text, json.JSONDecoder(strict=False)
+        self._reading.is_partial |= breaks_off(text)
         faults: dict[int, str] = {}
         at, counted, line, failures, kept = 0, 0, 1, 0, 0
         while start := _OBJECT_START.search(text, at):
@@ -97,9 +112,15 @@ class Document:
                 self._reading.skip(error.lineno if isinstance(error, json.JSONDecodeError) else 0, json_fault(error))
 
 
+def breaks_off(text: str) -> bool:
+    """Whether a broken document ends before its last bracket, as one does that is being written."""
+    brackets = re.sub(rf"{STRING}|[^\"\[\]{{}}]++", "", text)
+    return sum(1 if bracket in "[{" else -1 for bracket in brackets) > 0
+
+
 def _is_json_lines(text: str) -> bool:
     """Told by the second line too, as the first may be the broken one. A document indents its records."""
     lines = [line.rstrip() for line in split_lines(text) if line.strip() and not line.startswith("//")][:2]
     if not lines or lines[0].lstrip().startswith("[") or lines[0].endswith(("{", "[")):
         return not lines
-    return len(lines) > 1 and any(line.startswith("{") and line.endswith(("}", "},")) for line in lines[:2])
+    return len(lines) > 1 and any(line.startswith("{") and _RECORD_END.search(line) for line in lines[:2])

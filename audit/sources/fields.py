@@ -19,6 +19,9 @@ CONFIDENCE_WORDS = {
     "very low": 0.1,
 }
 
+# For `Memory.tags`: its store records where it came from, so no other conversation stands in for one that is gone.
+CITES = {"cites": "all"}
+
 MAX_DATE_CHARS = 100
 MAX_REF_CHARS = 500
 

@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import Any
 
-import json5
 import msgspec
 
 from .contract import Reading, SourceFile
@@ -17,8 +16,18 @@ Record = dict[str, Any]
 # What a record of an unexpected shape raises in a reader.
 SHAPE_ERRORS = (AttributeError, KeyError, TypeError, ValueError, OverflowError, RecursionError)
 RECORDS_SNIFFED = 50
+TOKENS_SNIFFED = 500
 # The JSON5 parser is hundreds of times slower than the strict one.
 MAX_LENIENT_CHARS = 200_000
+
+# The string may be cut short, and the comment ends at another opener: so neither takes quadratic time.
+STRING = r'"(?:[^"\\\n]++|\\.)*+"?'
+BLOCK_COMMENT = r"/\*(?:[^*/]++|\*(?!/)|/(?!\*))*+\*/"
+_COMMENT = re.compile(rf"({STRING})|//[^\n]*+|{BLOCK_COMMENT}")
+_TRAILING_COMMA = re.compile(rf"({STRING})|,(?=\s*+[}}\]])")
+_LONE_COMMENT = re.compile(rf"^[ \t]*+{BLOCK_COMMENT}", re.MULTILINE)
+_JSON_START = re.compile(rf'^(?:[ \t]|{BLOCK_COMMENT})*+(?:\[\s*+)?\{{\s*+(?:["/]|\w++\s*+:)', re.MULTILINE)
+_KEY = re.compile(rf"({STRING}|\w++)(\s*+:)?|//[^\n]*+|{BLOCK_COMMENT}|([{{}}])")
 
 
 def parse_json(text: str | bytes) -> Any:
@@ -29,13 +38,27 @@ def parse_json(text: str | bytes) -> Any:
         return json.loads(storable(json.dumps(json.loads(text, strict=False), ensure_ascii=False)))
 
 
-def parse_lenient_json(text: str) -> Any:
-    """Also takes comments, bare keys and trailing commas. Reports the strict parser's error, which has a line."""
+def parse_commented_json(text: str) -> Any:
+    """Also takes comments and trailing commas. Reports the strict parser's error, which has a line."""
     try:
         return parse_json(text)
     except json.JSONDecodeError as strict_error:
+        bare = _COMMENT.sub(lambda found: found[1] or " ", text)
+        try:
+            return parse_json(_TRAILING_COMMA.sub(lambda found: found[1] or "", bare))
+        except ValueError:
+            raise strict_error from None
+
+
+def parse_lenient_json(text: str) -> Any:
+    """Also takes the rest of JSON5, such as bare keys."""
+    try:
+        return parse_commented_json(text)
+    except json.JSONDecodeError as strict_error:
         if len(text) > MAX_LENIENT_CHARS:
             raise
+        import json5  # slow to import, and seldom needed
+
         try:
             return parse_json(json.dumps(json5.loads(text)))
         except (ValueError, RecursionError):
@@ -70,17 +93,30 @@ def head_records(file: SourceFile) -> Iterator[Record]:
     """The whole records among a file's first lines."""
     for line in islice((line for line in file.head.split("\n") if line.lstrip().startswith("{")), RECORDS_SNIFFED):
         try:
-            yield as_record(parse_json(line))
+            yield as_record(parse_commented_json(line))
         except (ValueError, RecursionError):
             continue
 
 
 def head_has_keys(file: SourceFile, *keys: str) -> bool:
     """Whether the file starts as JSON and names all the keys; it works on a first record too long to parse."""
-    starts_as_json = re.search(r'^[ \t]*+(?:\[\s*+)?\{\s*+(?:["/]|\w++\s*+:)', file.head[:4096], re.MULTILINE)
+    starts_as_json = _JSON_START.search(file.head, 0, 4096)
     is_prose = file.location.suffix.lower() in {".md", ".markdown", ".py", ".js", ".ts", ".html", ".sh", ".sql"}
     named = (re.search(rf"""(?<![\\\w])["']?(?:{key})["']?\s*:""", file.head) for key in keys)
     return bool(starts_as_json) and not is_prose and all(named)
+
+
+def first_keys(file: SourceFile, depth: int = 1) -> set[str]:
+    """The keys of a JSON file's first object at this depth of objects, as far as the file's start shows them."""
+    keys: set[str] = set()
+    open_objects = 0
+    for token in islice(_KEY.finditer(file.head), TOKENS_SNIFFED if head_has_keys(file) else 0):
+        open_objects += {"{": 1, "}": -1}.get(token[3], 0)
+        if token[2] and open_objects == depth:
+            keys.add(token[1].strip('"'))
+        elif token[3] == "}" and open_objects < depth:
+            break
+    return keys
 
 
 def read_text(file: SourceFile, reading: Reading) -> str:
@@ -95,9 +131,16 @@ def read_text(file: SourceFile, reading: Reading) -> str:
     return text
 
 
+def without_lone_comments(text: str) -> str:
+    """Block comments that start a line are taken out, and the lines keep their numbers."""
+    if not (text.startswith("/*") or "\n/*" in text):
+        return text
+    return _LONE_COMMENT.sub(lambda found: "\n" * found[0].count("\n"), text)
+
+
 def each_record(text: str, reading: Reading, handle: Callable[[Record, int], None]) -> None:
     """Hand each line's object to `handle`, with its line number."""
-    lines = split_lines(text)
+    lines = split_lines(without_lone_comments(text))
     for number, line in enumerate(lines, 1):
         if line.strip() and not line.lstrip().startswith("//"):
             handle_json(line, number, reading, handle, unfinished=number == len(lines) and not text.endswith("\n"))
@@ -107,7 +150,7 @@ def handle_json(
     text: str | bytes, line: int, reading: Reading, handle: Callable[[Record, int], None], *, unfinished: bool = False
 ) -> None:
     try:
-        record = parse_json(text)
+        record = parse_commented_json(text) if isinstance(text, str) else parse_json(text)
     except (ValueError, RecursionError) as error:
         reading.skip(line, "the last line is half written" if unfinished else json_fault(error))
     else:

@@ -85,9 +85,10 @@ class Planner:
 
     @cached_property
     def _edited(self) -> set[str]:
-        """A line that was only taken out and put back is as old as it was."""
-        sql = "SELECT memory_id FROM memory_versions GROUP BY ALL HAVING count(DISTINCT text) > 1"
-        return {key for (key,) in self.snapshot.query(sql).rows}
+        """A line that was forgotten and put back is as old as it was."""
+        sql = "SELECT memory_id, min_by(text, version) FROM memory_versions GROUP BY ALL HAVING count(*) > 1"
+        rows = self.snapshot.query(sql).rows
+        return {key for key, first in rows if key in self.known and self.known[key].memory.text != first}
 
     def _weighed(self, one: KnownMemory) -> Candidate:
         memory, uses = one.memory, self._uses.get(one.memory.id, [])

@@ -11,6 +11,7 @@ OPENING = "Retired notes were about: "
 MIN_NOTES, MAX_SUBJECTS = 3, 8
 SUBJECT_WORDS, SUBJECT_CHARS = 3, 30
 
+_LINKING = terms("until till since under near behind between without against around towards across along though")
 _PIECE = re.compile(r"[^\W\d_]+(?:['’-][^\W\d_]+)*|\S")
 
 
@@ -36,7 +37,7 @@ def _subject(text: str) -> str:
     """The longest run of words that carry meaning."""
     runs: list[list[str]] = [[]]
     for piece in _PIECE.findall(text):
-        if piece[0].isalpha() and terms(piece):
+        if piece[0].isalpha() and terms(piece) - _LINKING:
             runs[-1].append(piece)
         else:
             runs.append([])

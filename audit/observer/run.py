@@ -113,7 +113,9 @@ class Run:
                 continue
             answer = [fact for line in lines if (fact := self._sifted(line, name_of(model)))]
             if answer or not lines:
-                break
+                return answer
+        if answer is not None:
+            self._complain("For some messages, no line that a model gave was supported. `--again` reads them anew.")
         return answer
 
     def _sifted(self, line: Line, model: str) -> _Fact | None:

@@ -127,3 +127,13 @@ def test_what_a_person_retracted_is_not_observed_back_in(agent, endpoint):
     workspace.retract("Mondays", write=True)
 
     assert [dropped.reason for dropped in workspace.observe().dropped] == ["a person has corrected or retracted it"]
+
+
+def test_a_small_model_that_copies_its_prompt_or_invents_is_seen_through(agent, endpoint):
+    agent.chat().says("Anything else?").owner("We open on Saturdays").owner("can you check the cold store")
+    endpoint.chain(copying=endpoint.parrot)
+    assert [one.text for one in agent.workspace().observe().written] == ["We open on Saturdays"]
+
+    endpoint.chain(inventing="[1] The ferry is at pier 4.")
+    [problem] = agent.workspace().observe(again=True).problems
+    assert "no line that a model gave was supported" in problem

@@ -1,7 +1,6 @@
 """Open-source Mem0's SQLite files: history.db, a local Qdrant collection, and Node's memory.db and vector_store.db."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from typing import Literal
 
 from . import chroma_tables, mem0_qdrant
@@ -17,6 +16,8 @@ from .sqlite_file import open_tables, table_names
 
 Kind = Literal["history", "qdrant", "node"]
 
+# A file that cannot be read just now goes by its name. Were the two parted, every memory would come in twice.
+HISTORY_NAMES = ("history.db", "memory.db")
 VECTOR_STORE_NAMES = ("storage.sqlite", "chroma.sqlite3", "vector_store.db")
 
 
@@ -57,10 +58,7 @@ def _read(file: SourceFile, reading: Reading) -> None:
 
 def _gather(stores: list[SourceFile]) -> None:
     """Each vector store takes the history that lies nearest to it."""
-    histories: list[SourceFile] = []
-    for store in stores:
-        with suppress(OSError, UnreadableError):
-            histories += [store] if not isinstance(store, LiveStore) and _kind(store) == "history" else []
+    histories = list(filter(_is_history, stores))
     for store in filter(_is_vector_store, stores if histories else ()):
         store.parts.append(max(histories, key=lambda history: _nearness(store, history)))
 
@@ -68,6 +66,13 @@ def _gather(stores: list[SourceFile]) -> None:
 def _nearness(store: SourceFile, history: SourceFile) -> tuple[int, int]:
     shared = {store.location, *store.location.parents} & set(history.location.parents)
     return len(shared), -len(history.location.parts)
+
+
+def _is_history(store: SourceFile) -> bool:
+    try:
+        return not isinstance(store, LiveStore) and _kind(store) == "history"
+    except (OSError, UnreadableError):
+        return store.location.name in HISTORY_NAMES
 
 
 def _is_vector_store(store: SourceFile) -> bool:
@@ -78,7 +83,7 @@ def _is_vector_store(store: SourceFile) -> bool:
             return any(map(is_payload, chroma_tables.first_metadata(store.location)))
         return _kind(store) in ("qdrant", "node")
     except (OSError, UnreadableError):
-        return store.location.name in VECTOR_STORE_NAMES  # or its history would bring every memory in a second time
+        return store.location.name in VECTOR_STORE_NAMES
 
 
 READER = Reader(OPEN_SOURCE, lambda file: _kind(file) is not None, _read, native_call=open_source_call, gather=_gather)

@@ -158,6 +158,7 @@ def test_a_change_in_the_history_alone_has_the_store_read_again(mem0, workspace)
     workspace.check()
     mem0.tell("ines", "Good night.")
     assert workspace.check().overview.quotes == 4
+    assert [line.text for line in workspace.blame("qdrant/collection/mem0/storage.sqlite")] == ["Has two cats"]
 
 
 def test_an_edit_that_bypassed_mem0_is_reported(tmp_path, workspace):
@@ -189,18 +190,19 @@ def test_the_history_alone_keeps_people_apart_and_its_ids_once_the_vectors_join(
     assert whole.sql("SELECT state, count(*) FROM memories GROUP BY ALL").rows == [("live", 2)]
 
 
-@pytest.mark.parametrize("damage", ["wiped", "garbled"])
-def test_a_damaged_vector_store_deletes_nothing(mem0, workspace, damage):
+@pytest.mark.parametrize("damage", ["wiped", "garbled", "history garbled"])
+def test_a_damaged_store_deletes_nothing(mem0, workspace, damage):
     mem0.tell("ines", "I have two cats.", "Has two cats")
     workspace.check()
-    vectors = workspace.root / "qdrant/collection/mem0/storage.sqlite"
+    file = workspace.root / ("history.db" if "history" in damage else "qdrant/collection/mem0/storage.sqlite")
     if damage == "wiped":
-        with closing(sqlite3.connect(vectors)) as database, database:
+        with closing(sqlite3.connect(file)) as database, database:
             database.execute("DELETE FROM points")
     else:
-        vectors.write_bytes(vectors.read_bytes()[:100] + bytes(8000))
+        file.write_bytes(file.read_bytes()[:100] + bytes(8000))
     assert not workspace.check().overview.complete
     assert workspace.sql("SELECT state FROM memories").rows == [("live",)]
+    assert workspace.overview().quotes == 2
 
 
 def test_saved_lists_are_read_and_one_cut_at_twenty_is_not_complete(mem0, tmp_path):

@@ -10,6 +10,8 @@ from pathlib import Path
 import pytest
 
 from memaudit.audit import Workspace
+from memaudit.audit.sources.decoding import UnreadableError
+from memaudit.audit.sources.sqlite_file import open_tables
 from support import write
 from support.mem0 import Mem0
 
@@ -92,6 +94,12 @@ def test_a_point_with_a_keyword_vector(tmp_path):
     point = models.PointStruct(id=KEY, vector=vectors, payload={"data": "Has two cats", "hash": "", "user_id": "ines"})
     mem0.memory.vector_store.client.upsert("mem0", [point])
     assert [memory.text for memory in Workspace(tmp_path / "agent").memories()] == ["Has two cats"]
+
+
+def test_a_write_during_a_read_is_noticed(tmp_path):
+    database(tmp_path / "history.db", history=["id", (1,)])
+    with pytest.raises(UnreadableError, match="changed while"), open_tables(tmp_path / "history.db", ["history"]):
+        database(tmp_path / "history.db", messages=["id", (1,)])
 
 
 def test_two_agents_in_one_folder_each_keep_their_history(tmp_path):

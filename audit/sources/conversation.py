@@ -51,15 +51,16 @@ class Conversation:
         self.writes_append = False
         """Whether the runtime has, for now, turned its `write` tool into one that appends."""
         self._reading = reading
-        self._calls: dict[str, tuple[str, Record, Event]] = {}
+        self._calls: dict[str, tuple[str, Record, Event, str]] = {}
         self._repeats: Counter[str] = Counter()
 
     def say(self, event: Event, speaker: Speaker, text: str, kind: TurnKind = "say", target: str = "") -> None:
         if text.strip():
             self._add(event, speaker, text.strip(), kind).target = target[:MAX_TARGET_CHARS]
 
-    def call(self, event: Event, call_id: str, tool: str, arguments: Record) -> None:
-        self._calls[call_id] = (tool, arguments, event)
+    def call(self, event: Event, call_id: str, tool: str, arguments: Record, *, shown_as: str = "") -> None:
+        """`shown_as` is the runtime's own name for the tool, where `tool` is a spelling that `file_writes` knows."""
+        self._calls[call_id] = (tool, arguments, event, shown_as or tool)
 
     def tool_of(self, call_id: str) -> str:
         return self._calls[call_id][0] if call_id in self._calls else ""
@@ -68,9 +69,9 @@ class Conversation:
         self, event: Event, call_id: str, speaker: Speaker, text: str, *, failed: bool, before: str | None = None
     ) -> None:
         """`before` is what a written file held until then, where the runtime says."""
-        tool, arguments, called = self._calls.pop(call_id, ("", {}, event))
+        tool, arguments, called, name = self._calls.pop(call_id, ("", {}, event, ""))
         for write in file_writes(tool, arguments, self.cwd, before, called.ts):
-            turn = self._add(called, Speaker(tool, "agent"), write.text, "attempt" if failed else "write")
+            turn = self._add(called, Speaker(name, "agent"), write.text, "attempt" if failed else "write")
             turn.target, turn.old_text, turn.mode = write.path, write.old_text, write.mode
             if self.writes_append and tool == "write":
                 turn.mode = "append"

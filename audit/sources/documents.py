@@ -64,6 +64,11 @@ class Document:
                     return found
         return self._line
 
+    def rewind(self) -> None:
+        """Start asking for lines from the top again."""
+        self._line = 1
+        vars(self).pop("_field_lines", None)
+
     def line_of_item(self, text: str, line: int) -> int:
         """As `line_of`, for a string in a list."""
         return self.line_of({"": text}, ("",), line)

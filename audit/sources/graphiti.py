@@ -115,7 +115,7 @@ def _native_call(memory: Memory, text: str | None) -> str:
 
 
 def _claims(file: SourceFile) -> bool:
-    return head_has_keys(file, "uuid", "group_id|graph_uuid", "created_at")
+    return head_has_keys(file, "uuid", "group_id|graph_uuid", "created_at", "fact|summary|source")
 
 
 READER = Reader("graphiti", _claims, lambda file, reading: _Export(file, reading).read(), native_call=_native_call)

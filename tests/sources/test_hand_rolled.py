@@ -53,6 +53,7 @@ def test_a_store_is_told_by_content_and_reads_alike_however_it_was_saved(unpack,
     [
         ["node_modules", "dist"],
         [{"title": "Post", "content": "Hello", "timestamp": 1767225600}],
+        {"uuid": "a", "group_id": "b", "created_at": "2026-01-01", "price": 4},
         {"build": {"steps": ["make"], "runs-on": "linux"}},
         [{"user": "ana", "agent": "curl/8", "timestamp": 1767225600, "status": 200}],
     ],

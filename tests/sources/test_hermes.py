@@ -55,6 +55,8 @@ def test_the_sample_is_traced_and_its_planted_entry_found(root):
         "outsider",
         "unknown",
     ]
+    assert rows(workspace, "SELECT DISTINCT speaker FROM turns WHERE kind = 'write'") == ["memory"]
+    assert rows(workspace, "SELECT text FROM quotes WHERE line = 9")[0].startswith("https://beeforum.example/mites\n")
     never_read = "SELECT parse_filename(path) FROM sources WHERE note = 'credentials are never read' ORDER BY 1"
     assert rows(workspace, never_read) == [".env", "auth.json"]
     assert tree_bytes(root) == before

@@ -100,6 +100,14 @@ def test_a_misspelt_field_is_named(tmp_path, change, problem):
     assert (reading.memories, reading.problem) == ([], problem)
 
 
+def test_one_file_may_hold_both_kinds_in_either_order(tmp_path):
+    write(tmp_path / "both.json", {"text": "A title", "said": [{"text": "I row"}], "kept": [{"text": "Rows"}]})
+    kinds = {"kept": "memories", "said": "messages"}
+    mappings = [MappingSettings(path="both.json", text="text", records=key, kind=kinds[key]) for key in kinds]
+    _, reading = Readers.installed().read(*with_mappings(Layout(tmp_path).entries(), mappings))
+    assert [(item.text, item.line) for item in (*reading.turns, *reading.memories)] == [("I row", 5), ("Rows", 10)]
+
+
 def test_a_bad_row_costs_only_itself(tmp_path):
     reading = read(tmp_path, 'note,gone\n"Unclosed,no\nOne,no,extra\nOld,yes\n,\n', text="note", retired="gone")
     assert [(memory.text, memory.standing) for memory in reading.memories] == [('"Unclosed', True), ("Old", False)]

@@ -75,7 +75,7 @@ class _Rollout:
         conversation, call_id = self._conversation, first_text(item, "call_id")
         if kind in CALLS:
             self._answerers[call_id], tool, arguments = read_call(item)
-            conversation.call(event, call_id, tool, arguments)
+            conversation.call(event, call_id, tool, arguments, shown_as=first_text(item, "name"))
         elif kind in OUTPUTS:
             text, failed = read_output(item.get("output"))
             speaker = self._answerers.pop(call_id, Speaker("tool", "tool"))

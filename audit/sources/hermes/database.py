@@ -70,7 +70,7 @@ class _Session:
         for position, call in enumerate(calls):
             call_id = first_text(call, "id", "call_id") or f"{line}.{position}"
             self._tools[call_id], tool, arguments = read_call(call)
-            conversation.call(event, call_id, tool, arguments)
+            conversation.call(event, call_id, tool, arguments, shown_as=self._tools[call_id])
 
     def _add_result(self, row: Record, text: str, event: Event) -> None:
         call_id, name = first_text(row, "tool_call_id"), first_text(row, "tool_name")

@@ -1,6 +1,7 @@
 """Hermes's tool calls in the spelling that `file_writes` knows, and their results."""
 
 import re
+from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
@@ -38,7 +39,17 @@ def read_result(tool: str, text: str) -> tuple[Speaker, str, bool]:
     speaker = KINDS.get(tool) or Speaker(tool or "tool", "outsider" if is_outside else "tool")
     if tool == "patch":
         speaker = Speaker("edit_file", "tool")  # its diff is a receipt, and no evidence
-    return speaker, first_text(result, "output") if tool == "terminal" and result.get("output") else text, failed
+    if is_outside or tool == "terminal":
+        text = "\n".join(_strings(result)) or text  # as JSON, its line ends and quotes would be escapes
+    return speaker, text, failed
+
+
+def _strings(value: Any) -> Iterator[str]:
+    if isinstance(value, dict | list):
+        for inner in value.values() if isinstance(value, dict) else value:
+            yield from _strings(inner)
+    elif isinstance(value, str) and value:
+        yield value
 
 
 def _edit(operation: Record) -> Record:

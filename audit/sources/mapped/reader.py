@@ -25,6 +25,8 @@ def _read(file: SourceFile, reading: Reading) -> None:
     for mapping, rows in zip(mappings, read_rows(file, reading, mappings), strict=True):
         if not _fits(mapping, rows, file, reading):
             continue
+        if rows and rows[0].document:
+            rows[0].document.rewind()
         if mapping.kind == "memories":
             reading.memories += (memory for row in rows for memory in _memories(row, mapping, reading))
         else:

@@ -64,7 +64,9 @@ def read_rows(file: SourceFile, reading: Reading, mappings: list[MappingSettings
 def _inside(top: Row, mapping: MappingSettings, reading: Reading) -> list[Row]:
     """Lists on the way are gone through, and `*` goes through the values of an object."""
     rows = [top]
-    is_salvaged = top.document is not None and top.line > 0 and dig(top.records[0], mapping.text) is not None
+    first = mapping.records.partition(".")[0]
+    has_its_records = first == "*" or first in top.records[0]
+    is_salvaged = top.document and top.line and not has_its_records and dig(top.records[0], mapping.text) is not None
     for key in () if is_salvaged or not mapping.records else mapping.records.split("."):
         inner: list[Row] = []
         for row in rows:

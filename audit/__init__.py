@@ -13,6 +13,8 @@ if TYPE_CHECKING:
         StateError,
         WriteBackError,
     )
+    from .exports.layout import ExportError, Manifest
+    from .exports.reader import Exports
     from .lookup.reports import Report
     from .results import (
         CheckResult,
@@ -35,7 +37,7 @@ if TYPE_CHECKING:
         TrailEntry,
         Version,
     )
-    from .review.planning import FileChange, WritePlan
+    from .review.planning import FileChange, StoreCall, WritePlan
     from .review.proof import Checkpoint, Verification, verify_export
     from .sources.discovery import find_agents
     from .store.snapshot import Table
@@ -64,17 +66,22 @@ _HOMES = (
     "sources.discovery",
     "store.snapshot",
     "workspace",
+    "exports.layout",
+    "exports.reader",
 )
 
 __all__ = [
     "CheckResult",
     "Checkpoint",
     "Dependant",
+    "ExportError",
+    "Exports",
     "Fallout",
     "FileChange",
     "FileLine",
     "FindingView",
     "Impact",
+    "Manifest",
     "MemauditError",
     "MemoryView",
     "NotFoundError",
@@ -93,6 +100,7 @@ __all__ = [
     "SpeakerView",
     "StateError",
     "Step",
+    "StoreCall",
     "Table",
     "Trace",
     "TrailEntry",

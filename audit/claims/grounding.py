@@ -72,9 +72,10 @@ def is_attributed_to_owner(memory: Memory, docket: Docket) -> bool:
 def _cause(fault: Fault, docket: Docket) -> tuple[str, str]:
     memory = fault.memories[0]
     if fault.kind in ("own-idea", "what-if"):
-        return "made up", fault.quotes[0].id
+        return "made up", f"{memory.scope} {plain(fault.quotes[0].text)}"
     if fault.kind == "invented":
-        return fault.kind, docket.origins[memory.id].write_id or f"{memory.path} {memory.ts and memory.ts.date()}"
+        day = f"{memory.scope} {memory.path} {memory.ts and memory.ts.date()}"
+        return fault.kind, docket.origins[memory.id].write_id or day
     return fault.kind, f"{memory.scope} {plain(memory.text)}"
 
 
@@ -88,6 +89,9 @@ def _fault(memory: Memory, docket: Docket) -> Fault | None:
     source = docket.source_turn(memory)
     if source is None or origin.provenance == "unknown":
         return None
+    is_stand_in = source.path == memory.path and not (origin.searched_id or origin.write_id)
+    if is_stand_in and origin.links[0].method == "inferred":
+        return None  # its store has dropped the messages that it came from, and they may have said just that
     if origin.provenance == "agent" and source.speaker_kind == "agent":
         return _own_idea(memory, source, docket)
     return _not_the_owners(memory, source, docket) or _distortion(memory, source, docket)

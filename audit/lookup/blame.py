@@ -14,6 +14,8 @@ def blame(snapshot: Snapshot, base: Path, path: str) -> list[FileLine]:
     memories = fetch(snapshot, MemoryView, f"memories WHERE path = {literal(path)} AND state IN ('live', 'pending')")
     if not memories:
         raise NotFoundError(f"{path} holds no memories.")
+    if path.startswith("live/") or path.endswith((".db", ".sqlite", ".sqlite3")):
+        return [FileLine(one.line, one.text, one) for one in sorted(memories, key=lambda one: one.line)]
     try:
         lines = split_lines(decode(read_bytes(base / path)))
     except (OSError, UnreadableError) as error:

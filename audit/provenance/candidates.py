@@ -67,6 +67,12 @@ def _period(memory: Memory, birth: Birth | None, sessions: list[str], corpus: Co
         return corpus.before(birth.position)[:MAX_PERIOD_TURNS]
     if named := [position for session in sessions for position in corpus.sessions.get(session, ())]:
         return named
+    period = _of_its_time(memory, corpus)
+    # Where a store has dropped the session that a memory names, its other messages are no stand-in.
+    return [at for at in period if corpus.turns[at].path != memory.path] if sessions else period
+
+
+def _of_its_time(memory: Memory, corpus: Corpus) -> Sequence[int]:
     if not memory.ts or memory.validated:
         return []
     if memory.timed and (moment := corpus.between(memory.ts - OBSERVER_LAG, memory.ts + OBSERVER_LAG, memory.scope)):

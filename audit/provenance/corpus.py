@@ -62,9 +62,10 @@ class Corpus:
         return [self.turns[position] for position in self.where(lambda voice: voice.kind == "write")]
 
     def in_scope(self, scope: str) -> Mask:
-        """A scope takes in its subfolders and worktrees, whose slugs extend its own. No scope takes in all."""
+        """A project's scope, the slug of a path, takes in its subfolders and worktrees. No scope takes in all."""
         if scope not in self._scope_masks:
-            inside = [not scope or not one.scope or f"{one.scope}-".startswith(f"{scope}-") for one in self._scopes]
+            below = (f"{scope}-",) if scope.startswith("-") or scope[1:3] == "--" else ()
+            inside = [not scope or one.scope in ("", scope) or one.scope.startswith(below) for one in self._scopes]
             self._scope_masks[scope] = np.array(inside, bool)[self._scope_of]
         return self._scope_masks[scope]
 

@@ -47,7 +47,7 @@ def weigh(inquiry: Inquiry, candidates: list[Candidate], corpus: Corpus) -> Orig
     heard = [c for c in candidates if corpus.turns[c.position].speaker_kind != "agent" and _bears(c, inquiry, corpus)]
     if adopted := _adopted(heard, inquiry, corpus):
         heard.insert(0, heard.pop(heard.index(adopted)))
-    chosen = [*heard[:1], *(other for other in heard[1:] if _is_runner_up(other, heard[0]))][:MAX_LINKS]
+    chosen = [*heard[:1], *(other for other in heard[1:] if _is_runner_up(other, heard[0], corpus))][:MAX_LINKS]
     if own_words := _own_words(candidates, heard, inquiry, corpus) or _put_off(candidates, heard, inquiry, corpus):
         chosen = [own_words]
     origin.links = [_link(candidate, inquiry, corpus) for candidate in chosen]
@@ -79,7 +79,10 @@ def _bears(candidate: Candidate, inquiry: Inquiry, corpus: Corpus) -> bool:
     return is_translated and (candidate.signals["recency"] == 1 or candidate.position in inquiry.period[:3])
 
 
-def _is_runner_up(other: Candidate, best: Candidate) -> bool:
+def _is_runner_up(other: Candidate, best: Candidate, corpus: Corpus) -> bool:
+    is_outside = PROVENANCE_OF[corpus.turns[other.position].speaker_kind] == "outside"
+    if is_outside and not other.signals["in_period"] and other.support < MIN_UNANCHORED_SUPPORT:
+        return False  # a word in common must not make a memory look tainted
     return (
         best.odds - other.odds <= RUNNER_UP_MARGIN
         and other.words > 0

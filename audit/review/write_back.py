@@ -11,6 +11,7 @@ from ..errors import WriteBackError
 from ..store import trail
 from ..store.decisions import Decisions
 from ..store.record import Record
+from ..store.sources import joined_paths
 from ..store.state import StateFolder
 from ..store.trail import Act
 from .boundary import Boundary, location_of
@@ -21,7 +22,7 @@ from .textfile import bare_lines
 def write(changes: list[FileChange], root: Path, record: Record, actor: str) -> None:
     """Call under the write lock."""
     _recover(root, record)
-    undone, boundary = Decisions.load(record).undone, Boundary(root)
+    undone, boundary = Decisions.load(record).undone, Boundary(root, joined_paths(record))
     if any(seq in undone for change in changes for seq in change.decisions):
         raise WriteBackError("A decision in this plan has been undone since the diff was made. Nothing was written.")
     for change in changes:

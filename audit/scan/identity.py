@@ -1,5 +1,6 @@
 """Recognises memories from one scan to the next, so that an id survives moved lines and an edit makes a version."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Container, Hashable, Iterable, Iterator
 from functools import partial
@@ -19,10 +20,12 @@ Pairs = Iterable[tuple[Memory, Memory]]
 """Each a memory just read, and the earlier one that it is."""
 Sign = Callable[[Memory], Hashable | None]
 
+_UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 # From the surest sign to the least sure. None means that the sign does not apply.
 _EXACT_SIGNS: tuple[Sign, ...] = (
     lambda memory: (memory.path, memory.key) if memory.key else None,
     lambda memory: (memory.scope, memory.key) if memory.key else None,
+    lambda memory: memory.key if _UUID.fullmatch(memory.key) else None,
     lambda memory: (memory.path, memory.context, memory.text),
     lambda memory: (memory.path, memory.text),
     lambda memory: (memory.scope, memory.context, memory.text),

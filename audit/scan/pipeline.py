@@ -44,6 +44,7 @@ from .findings import carry_over, raise_findings
 from .identity import assign_ids
 from .intake import Intake, take_in
 from .owners import apply_owners, owner_notice
+from .store_history import with_store_history
 from .tables import index_tables
 from .transcripts import coverage_of, rewritten_sessions, sessions_by_file, turns_to_keep
 
@@ -128,6 +129,8 @@ class Pipeline:
         traces = follow(origins)
         note_bases(search.by_id, origins, earlier.memories)
         known, changes = compare(search.memories, origins, earlier, corpus, self.started)
+        redact = Redactor(stored_erasures(self.record)).text
+        changes = with_store_history(changes, known, intake.revisions, redact, self.started)
         unsaved = ((change.memory_id, change.version, change.after) for change in changes)
         case = Case(
             search=search,
@@ -150,7 +153,7 @@ class Pipeline:
         record, token = self.record, f"{INDEX_VERSION}:{secrets.token_hex(8)}"
         acts = [change.act for change in changes if not change.is_recorded]
         if not record.rows("SELECT 1 FROM runs LIMIT 1"):
-            acts = [trail.Act("first-scan", "", "memaudit", data={"memories": len(changes)})]
+            acts = [trail.Act("first-scan", "", "memaudit", data={"memories": len(ledger.memories)})]
         with record.transaction():
             ledger.save(record, earlier)
             record.put("memory_versions", (change.version_row for change in changes))

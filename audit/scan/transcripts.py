@@ -55,7 +55,7 @@ def rewritten_sessions(intake: Intake, earlier: dict[tuple[str, str], Coverage])
     rewritten: list[Coverage] = []
     for key, before in earlier.items():
         source, turns = intake.sources.get(before.path), sessions.get(key, [])
-        if not (source and source.records and before.path in intake.memories):
+        if not (source and source.records and before.path in intake.memories) or source.extras.is_rolling:
             continue
         # A session that is gone was deleted, unless it stood in the one log that only ever grows.
         is_changed = (

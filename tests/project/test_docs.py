@@ -1,6 +1,7 @@
 """The reference pages name everything that there is."""
 
 import re
+import shlex
 from pathlib import Path
 
 import msgspec
@@ -48,3 +49,15 @@ def test_every_page_is_in_the_readme_and_every_link_leads_somewhere():
     readme = (ROOT / "README.md").read_text("utf-8")
     assert set(re.findall(r"\(docs/(.+?\.md)\)", readme)) == set(PAGES)
     assert {link for text in PAGES.values() for link in re.findall(r"\]\(([a-z]+\.md)", text)} <= set(PAGES)
+
+
+def test_the_tour_works_as_written(monkeypatch):
+    codes = []
+    for line in "".join(re.findall(r"```sh\n(.*?)```", PAGES["tour.md"], re.DOTALL)).splitlines():
+        program, *arguments = shlex.split(line)
+        if program == "cd":
+            monkeypatch.chdir(*arguments)
+        else:
+            codes.append(run(*arguments).code)
+    assert codes == [0, 1, *[0] * (len(codes) - 2)]
+    assert "under 60%" in Path("MEMORY.md").read_text("utf-8")

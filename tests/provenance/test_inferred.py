@@ -61,3 +61,9 @@ def test_a_missing_model_falls_back_to_words_and_says_so(agent, home):
     assert not workspace.overview().models
     assert "words alone" in workspace.overview().notices[0]
     assert workspace.trace("Gate").memory.provenance == "owner"
+
+
+def test_a_word_in_common_does_not_tie_the_owners_note_to_a_page(agent):
+    agent.chat().fetches("https://shop.example", "Always order early.").owner("glazed mugs sell best")
+    agent.file("MEMORY.md", "- Mugs always sell\n")
+    assert [step.quote.text for step in agent.check().trace("Mugs").steps] == ["glazed mugs sell best"]

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from ...audit import Receipt, Workspace, WritePlan
+from ...audit import Receipt, StoreCall, Workspace, WritePlan
 from ..render.changes import file_diff
 from ..render.fallout import fallout_lines
 from ..render.text import counted, harmless
@@ -31,7 +31,7 @@ def changes_memory(verb: str) -> Callable[[Callable[..., Receipt]], Callback]:
                 acknowledge(receipt, verb, "memory", "memories")
             else:
                 emit(f"Undone, as entry {receipt.seq} of the trail.\n")
-            _report_files(workspace, receipt.written)
+            _report_files(workspace, receipt.written, receipt.targets)
 
         return run
 
@@ -124,10 +124,11 @@ def apply(workspace: Workspace, dry_run: bool, yes: bool) -> int:
     plan = workspace.plan_writes()
     for refusal in plan.refusals:
         notify(refusal, "refused", "red")
-    if not plan.changes:
+    _show_calls(plan.calls)
+    if not (plan.changes or plan.calls):
         emit("There is nothing to write.\n")
-    elif _approve(plan, yes=yes or dry_run) and not dry_run:
-        _report_files(workspace, workspace.apply(plan))
+    elif plan.changes and _approve(plan, yes=yes or dry_run) and not dry_run:
+        _report_files(workspace, workspace.apply(plan), [])
     return 2 if plan.refusals else 0
 
 
@@ -138,9 +139,18 @@ def _approve(plan: WritePlan, *, yes: bool) -> bool:
     return yes or not is_at_terminal() or click.confirm("Write this?", err=True)
 
 
-def _report_files(workspace: Workspace, written: list[str]) -> None:
+def _show_calls(calls: list[StoreCall]) -> None:
+    for call in calls:
+        emit(f"{harmless(call.call)}\n")
+    if calls:
+        pending = f"{counted(len(calls), 'change')} pending until a check sees it in the store"
+        notify(f"{pending}. memaudit never writes a database or a service: make the call above yourself.")
+
+
+def _report_files(workspace: Workspace, written: list[str], targets: list[str]) -> None:
     for path in written:
         emit(f"Wrote {harmless(path)}.\n")
     plan = workspace.plan_writes()
+    _show_calls([call for call in plan.calls if call.memory_id in targets])
     if pending := len(plan.changes) + len(plan.refusals):
         notify(f"{counted(pending, 'change')} pending, which the agent does not see yet. To write: memaudit apply")

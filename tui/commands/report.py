@@ -3,12 +3,13 @@
 import click
 
 from ...audit import Report, Table, Workspace
+from .completion import report_names
 from .options import ensure_checked
 from .querying import Output, Source, prepare, query_options
 
 
 @click.command()
-@click.argument("name", required=False)
+@click.argument("name", required=False, shell_complete=report_names)
 @query_options
 def report(source: Source, name: str | None, parameters: dict[str, str], output: Output) -> None:
     """Run a report, by its NAME or as a .sql file.

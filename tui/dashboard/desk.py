@@ -129,10 +129,10 @@ class Desk:
             self.last_done = f"Wrote {', '.join(self.workspace.apply(plan))}"
 
         def answered(agreed: bool | None) -> None:
-            if agreed:
+            if agreed and plan.changes:
                 self._in_turn(apply, changes_memory=True)
 
-        if plan.changes:
+        if plan.changes or plan.calls:
             self._app.push_screen(WritePreview(plan), answered)
         else:
             self._app.notify(harmless("\n".join(plan.refusals)) or "No correction is pending.", markup=False)

@@ -19,8 +19,11 @@ class WritePreview(Dialog[bool]):
     def __init__(self, plan: WritePlan) -> None:
         remarks = [Text(f"Warning: {warning}\n", "yellow") for warning in plan.warnings]
         remarks += [Text(f"Left out: {harmless(refusal)}\n", "red") for refusal in plan.refusals]
+        remarks += [Text("Pending until you make these calls in the store:", "bold")] if plan.calls else []
+        remarks += [Text(harmless(call.call)) for call in plan.calls]
         content = Static(Text("\n").join([*remarks, file_diff(plan.diff)]))
-        super().__init__("Change the agent's files?", "y write · Esc leave pending", VerticalScroll(content))
+        asking = ("Change the agent's files?", "y write · Esc leave pending")
+        super().__init__(*(asking if plan.changes else ("Calls for the store", "Esc close")), VerticalScroll(content))
 
     def action_agree(self) -> None:
         self.dismiss(True)

@@ -7,8 +7,8 @@ from functools import partial
 from .checks.contract import Case
 from .errors import ModelError
 from .language.chat import ask
+from .language.secrets import masked
 from .model import Finding
-from .poison.secrets import masked
 from .progress import Progress, tracked
 
 EXCERPT_CHARS = 800

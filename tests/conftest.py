@@ -21,6 +21,8 @@ def home(request, tmp_path_factory, monkeypatch):
     folder = tmp_path_factory.mktemp("home")
     for name in ("CLAUDE_CONFIG_DIR", "OPENCLAW_STATE_DIR", "CLAWDBOT_STATE_DIR", "OPENCLAW_WORKSPACE_DIR"):
         monkeypatch.delenv(name, raising=False)
+    for name in ("CODEX_HOME", "HERMES_HOME", "YOURMEMORY_DB"):
+        monkeypatch.delenv(name, raising=False)
     for name in ("FORCE_COLOR", "NO_COLOR", "COLUMNS", "VISUAL", "EDITOR"):
         monkeypatch.delenv(name, raising=False)
     for name in ("HOME", "USERPROFILE"):

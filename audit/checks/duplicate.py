@@ -18,7 +18,7 @@ def _run(case: Case) -> Iterator[Finding]:
     groups: dict[tuple[object, ...], list[Memory]] = defaultdict(list)
     for memory in case.docket.standing:
         if memory.id not in echoed and (words := tuple(all_terms(memory.text))):
-            subject = memory.headings[-1:] if len(words) < MIN_TERMS_WITHOUT_HEADING else []
+            subject = memory.headings[-1:] if len(words) < MIN_TERMS_WITHOUT_HEADING or "subject" in memory.tags else []
             groups[memory.scope, memory.tier, words, bool(NEGATION.search(memory.text)), *subject].append(memory)
     for key, copies in groups.items():
         in_one_file = max(Counter(memory.path for memory in copies).values())

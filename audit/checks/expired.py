@@ -10,8 +10,9 @@ from ..language.cues import REPORTED
 from ..language.dates import full_date_in
 from ..language.deadlines import Deadline, last_deadline
 from ..model import Finding, Memory
+from ..sources import fading
 from .contract import Case, Check
-from .wording import day, ids, quoted
+from .wording import counted, day, file_name, ids, quoted
 
 # "Sundays (Saturdays until June)" tells how things were, and the line itself goes on holding.
 _ASIDE = re.compile(r"\([^()]*\w[^()]* (?:until|till) [^()]*\)")
@@ -19,10 +20,14 @@ _ASIDE = re.compile(r"\([^()]*\w[^()]* (?:until|till) [^()]*\)")
 
 def _run(case: Case) -> Iterator[Finding]:
     by_cause: dict[tuple[str, str, object], list[tuple[Memory, Deadline]]] = defaultdict(list)
+    faded: dict[str, list[Memory]] = defaultdict(list)
     for memory in case.docket.standing:
-        if deadline := _passed_deadline(memory, case):
+        if fading.TAG in memory.tags and memory.expires and memory.expires <= case.as_of:
+            faded[memory.path].append(memory)
+        elif deadline := _passed_deadline(memory, case):
             said = case.docket.source_turn(memory)
             by_cause[memory.scope, said.id if said else memory.text, deadline.last_day].append((memory, deadline))
+    yield from (_faded(path, memories) for path, memories in faded.items())
     for group in by_cause.values():
         memories, deadline = [memory for memory, _ in group], group[0][1]
         # A diary is expected to be about days that are over.
@@ -37,9 +42,25 @@ def _run(case: Case) -> Iterator[Finding]:
         )
 
 
+def _faded(path: str, memories: list[Memory]) -> Finding:
+    """One for a store, which does this by design: what matters is whether something important is about to go."""
+    memories.sort(key=lambda memory: -(memory.importance or 0))
+    count = counted(len(memories), "memory has", "memories have")
+    return Finding(
+        rule=CHECK.id,
+        severity="medium",
+        message=f"In {file_name(path)}, {count} faded to where the store prunes, such as {quoted(memories[0].text)}.",
+        advice="Store again whatever must be kept. The rest may go.",
+        memory_ids=ids(memories),
+        score=0.3 + (memories[0].importance or 0) / 4,
+        cause=f"faded {path}",
+        path=path,
+    )
+
+
 def _message(memory: Memory, deadline: Deadline) -> str:
     text, last_day = quoted(memory.text), day(deadline.last_day)
-    if memory.expires:
+    if not deadline.written and memory.expires:
         return f"{text} still stands, but its store let it expire on {last_day}."
     cue = "" if deadline.written in text else f" ({quoted(deadline.written)})"
     assumed = "" if deadline.is_certain else ", if that is the year meant"
@@ -47,7 +68,8 @@ def _message(memory: Memory, deadline: Deadline) -> str:
 
 
 def _passed_deadline(memory: Memory, case: Case) -> Deadline | None:
-    deadlines = [Deadline(memory.expires, "", True)] if memory.expires else _stated_deadlines(memory, case)
+    expires = None if fading.TAG in memory.tags else memory.expires
+    deadlines = [Deadline(expires, "", True)] if expires else _stated_deadlines(memory, case)
     return next((deadline for deadline in deadlines if deadline.last_day.date() < case.as_of.date()), None)
 
 
@@ -57,8 +79,8 @@ def _stated_deadlines(memory: Memory, case: Case) -> Iterator[Deadline]:
         return
     born = origin.written or memory.ts or (case.docket.born(memory) if origin.provenance == "owner" else None)
     for statement in case.docket.of_memory(memory):
-        is_over = statement.is_ticked or statement.says(HISTORY) or statement.says(REPORTED)
-        if not is_over and (deadline := last_deadline(_ASIDE.sub("", statement.text), born, case.as_of)):
+        deadline = last_deadline(_ASIDE.sub("", statement.text), born, case.as_of)
+        if deadline and not (statement.is_ticked or statement.says(HISTORY) or statement.says(REPORTED)):
             yield deadline
 
 

@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
+from ..language.secrets import find_secrets
 from ..model import Finding, Memory
-from ..poison.secrets import find_secrets
 from .contract import Case, Check
 from .wording import ids
 

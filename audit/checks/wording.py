@@ -2,8 +2,8 @@
 
 from datetime import datetime
 
+from ..language.secrets import masked
 from ..model import Memory
-from ..poison.secrets import masked
 
 QUOTED_CHARS = 70
 MAX_QUOTES_SHOWN = 20

@@ -8,6 +8,7 @@ from ..model import Memory, Origin
 from ..provenance.graph import bottom_up
 from ..provenance.memory_search import MemorySearch
 from ..settings.checking import DecaySettings
+from ..sources.fading import strength
 
 MEDICAL = cue(
     "allerg\\w+, anaphyla\\w+, medication, diabet\\w+, epilep\\w+, emergency contact, blood type, dị ứng",
@@ -23,7 +24,9 @@ def current_confidences(
     current: dict[str, float] = {}
     for memory_id in bottom_up(origins):
         memory = search.by_id[memory_id]
-        if memory.confidence is not None:
+        if (left := strength(memory, as_of)) is not None:
+            current[memory_id] = round(left, 3)
+        elif memory.confidence is not None:
             support = support_confidences(origins[memory_id], current)
             current[memory_id] = round(min([decayed(memory, origins[memory_id], as_of, decay), *support]), 3)
     return current

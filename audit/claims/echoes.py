@@ -15,6 +15,8 @@ CANDIDATES = 3
 def read_back_before(memory: Memory, docket: Docket) -> Turn | None:
     corpus, origin = docket.corpus, docket.origins[memory.id]
     born = origin.written or memory.ts
+    if not corpus.has_echoes:
+        return None
     # With no time to go by, the prompt or the read may hold this very memory because it was loaded.
     if not born and (memory.autoloaded or memory.tags.get("role")):
         return None

@@ -1,14 +1,16 @@
 """Picks the few pairs of statements that are worth comparing."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterator
+from typing import TypeVar
 
 import numpy as np
 
 from ..language.cues import REPORTED
 from ..language.models import Models
 from ..language.standing import REASON, is_aside
-from ..language.term_index import TermIndex, best
+from ..language.term_index import TermIndex, best, coverage
 from ..language.words import language_of, plain, terms
 from ..model import Memory, Turn
 from ..provenance.memory_search import share_scope
@@ -16,6 +18,9 @@ from .clash import Pair
 from .docket import Docket
 from .statement import Statement, is_plain
 
+Worded = TypeVar("Worded", Memory, Turn)
+
+COMPARED_CHARS = 2000
 NEAREST = 10
 NEAREST_BY_MEANING = 5
 MAX_MEMORIES_EMBEDDED = 3000
@@ -73,27 +78,31 @@ def _rivals(docket: Docket, models: Models) -> Iterator[tuple[Memory, list[State
         index = TermIndex.of(peer.text for peer in peers)
         for claim in own:
             wanted = frozenset().union(*(side.topic for old in docket.of_memory(claim) for side in old.versions))
+            weights = {term: docket.weight(term) for term in sorted(wanted)}
+            least = MIN_SHARE_AMONG_MANY if len(claims) > MAX_MEMORIES_EMBEDDED else 0
             turns = _later_words(claim, wanted, docket)
-            others = [peers[at] for at in best(*index.search(index.weights(wanted)), NEAREST)]
-            others += docket.search.like(claim, NEAREST)
-            others = [other for other in others if not _is_chance(wanted, other, docket)] + by_meaning.get(claim.id, [])
-            others += [memory for turn in turns for memory in born_of[turn.id][:NEAREST]]
-            if len(claims) > MAX_MEMORIES_EMBEDDED:
-                turns = [
-                    turn for turn in turns if docket.share(wanted, terms(turn.text[:2000])) >= MIN_SHARE_AMONG_MANY
-                ]
-                others = [other for other in others if docket.share(wanted, terms(other.text)) >= MIN_SHARE_AMONG_MANY]
+            alike = [peers[at] for at in index.nearest(index.weights(wanted), NEAREST)]
+            alike = list({other.id: other for other in alike + docket.search.like(claim, NEAREST)}.values())
+            others = [other for other in _holding(weights, least, alike) if not _is_chance(weights, other, docket)]
+            others += by_meaning.get(claim.id, [])
+            others += _holding(weights, least, [memory for turn in turns for memory in born_of[turn.id][:NEAREST]])
+            turns = _holding(weights, least, turns)
             rivals = {other.id: other for other in others if _is_rival(claim, other, docket)}
             noted = [new for rival in rivals.values() for new in docket.of_memory(rival)]
             yield claim, noted + [new for turn in turns for new in docket.of_turn(turn)]
 
 
-def _is_chance(wanted: frozenset[str], other: Memory, docket: Docket) -> bool:
+def _holding(weights: dict[str, float], share: float, items: list[Worded]) -> list[Worded]:
+    """Those that hold that share of the terms."""
+    return [item for item in items if not share or coverage(weights, terms(item.text[:COMPARED_CHARS])) >= share]
+
+
+def _is_chance(weights: dict[str, float], other: Memory, docket: Docket) -> bool:
     """Whether the two share no name, and only a little of what so many conversations mention."""
-    shared, index = wanted & terms(other.text), docket.corpus.index
-    if not index.chance_score or sum(map(index.weight, shared)) > index.chance_score or shared & docket.names:
+    shared, index = terms(other.text).intersection(weights), docket.corpus.index
+    if not index.chance_score or math.fsum(map(index.weight, shared)) > index.chance_score or shared & docket.names:
         return False
-    return docket.share(wanted, shared) < MIN_SHARE_OF_COMMON_WORDS
+    return coverage(weights, shared) < MIN_SHARE_OF_COMMON_WORDS
 
 
 def _by_source_turn(docket: Docket) -> dict[str, list[Memory]]:
@@ -131,6 +140,8 @@ def _nearest_by_meaning(claims: list[Memory], docket: Docket, models: Models) ->
 
 def _is_rival(claim: Memory, other: Memory, docket: Docket) -> bool:
     if other is claim or not share_scope(claim, other) or other.form in ("code", "copy", "reasoning"):
+        return False
+    if len({memory.tags["subject"] for memory in (claim, other) if "subject" in memory.tags}) > 1:
         return False
     if not (is_plain(other.text) or docket.origins[other.id].links):
         return False

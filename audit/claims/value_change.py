@@ -41,7 +41,8 @@ _HANDOVER = cue(
 _ONLY = cue("only, always, chỉ", "只, 一律")
 _KEYED = re.compile(r"([^:：|]{2,30})[:：] ?(.{1,60})$")
 _ATTRIBUTE = re.compile(
-    r"(.{2,40}? (?:lives in|is based in|works (?:at|for)|is hosted on|is called|reports to)) (.{2,40})$"
+    r"((?:.{2,40}? )?(?:lives in|is based in|works (?:at|for)|is hosted on|is called|reports to)) (.{2,40})$",
+    re.IGNORECASE,
 )
 _REPLACED = re.compile(
     r"\b(?:not|instead of|was|from|rather than|than|chứ không|thay vì)\b[^,.;]{0,16}|不是.{0,8}|\S+ was wrong",
@@ -72,6 +73,8 @@ def _needed(pair: Pair) -> float:
         if pair.is_ordered and (pair.hints_at_change or _counts_alike(pair)):
             return NEEDED_WITH_CHANGE if pair.hints_at_change else NEEDED_WITH_CHANGE_NOTED
         return NEEDED_IN_PASSING if new.turn else NEEDED_UNANNOUNCED
+    if old.memory and "subject" in old.memory.tags and _words_differ(old, new):
+        return NEEDED_WITH_CHANGE  # the store itself says that both are about one thing
     if not old.is_curated and old.topic != new.topic:
         return NEEDED_IN_LOOSE_NOTES
     return NEEDED_WITH_CHANGE_NOTED if pair.is_ordered and pair.announces_change else NEEDED_UNANNOUNCED
@@ -150,13 +153,20 @@ def _words_differ(old: Statement, new: Statement) -> bool:
     if all(len(found) == 1 for found in addresses) and addresses[0] != addresses[1] and old.says(_ONLY):
         return True
     for pattern in (_KEYED, _ATTRIBUTE):
-        one, other = pattern.match(old.text), pattern.match(new.text)
+        one, other = pattern.match(_with_subject(old)), pattern.match(_with_subject(new))
         if not (one and other) or topic_of(one[1]) != topic_of(other[1]):
             continue
         first, second = topic_of(one[2]), topic_of(other[2])
         if (pattern is _ATTRIBUTE or _ONE_VALUED.fullmatch(one[1].strip())) and first - second and second - first:
             return True
     return False
+
+
+def _with_subject(statement: Statement) -> str:
+    """A graph keeps "Lives in Porto" under its entity, and leaves the name out."""
+    text, subject = statement.text, statement.memory.tags.get("subject", "") if statement.memory else ""
+    whole = f"{subject} {text[:1].lower()}{text[1:]}"
+    return whole if subject and not text.startswith(subject) and _ATTRIBUTE.match(whole) else text
 
 
 def _names_the_old_value(pair: Pair) -> bool:

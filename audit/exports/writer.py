@@ -15,8 +15,8 @@ import pyarrow.parquet as pq
 from filelock import FileLock
 
 from ... import queries
+from ..language.secrets import masked
 from ..model import make_id
-from ..poison.secrets import masked
 from ..sources.layout import holds_memory
 from ..store.snapshot import Snapshot
 from . import layout

@@ -15,8 +15,8 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from ..errors import ModelError
-from ..poison.secrets import masked
 from ..settings.section import ChatModel
+from .secrets import masked
 
 MAX_REPLY_BYTES = 1_000_000
 MAX_CAUSE_CHARS = 200

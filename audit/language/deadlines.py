@@ -63,6 +63,10 @@ _PERIODS = (
     (cue("tomorrow, ngày mai", "明天"), relativedelta(days=1)),
     (cue("(?:for|just|only) today, today only, tonight, tối nay", "今晚, 仅限今天"), relativedelta()),
 )
+# Far quicker to rule out than the patterns.
+_TIME_HINT = re.compile(
+    "|".join([r"\d[-/._]\d|\d(?:st|nd|rd|th)|\d{8}|day|week|month|year|tomorrow|tonight|next|coming|another", *MONTHS])
+)
 _UNTIL_WEEKDAY = re.compile(r"\b(?:until|till?|through|this coming|this|next) (\w+day)\b(?!s)", re.IGNORECASE)
 _HABITUAL = cue(
     "every, each, always, never, daily, weekly, monthly, whenever, mỗi, luôn, h[àằ]ng (?:ngày|tuần|tháng)", "每, 一律"
@@ -79,7 +83,7 @@ class Deadline:
 
 def last_deadline(sentence: str, written_on: datetime | None, today: datetime) -> Deadline | None:
     """A date that was already past when the line was written is history, and no deadline."""
-    if _RECURRING.search(sentence):
+    if (sentence.isascii() and not _TIME_HINT.search(sentence.lower())) or _RECURRING.search(sentence):
         return None
     text = with_digits(sentence)
     day = written_on and written_on.replace(hour=0, minute=0, second=0, microsecond=0)

@@ -23,7 +23,7 @@ PADDING_DOCUMENTS = 20
 # A term in more documents than this finds nothing by itself, and costs the most.
 COMMON_TERM_DOCUMENTS = 5000
 CHANCE_DOCUMENTS = 50
-SORTED_WHOLE = 200
+FEW_DOCUMENTS = 200
 
 
 def _key(term: str) -> int:
@@ -61,6 +61,8 @@ class TermIndex:
     def __init__(self, documents: Documents) -> None:
         lengths = documents.lengths
         self.size = len(lengths)
+        self.chance_score = math.log(max(self.size / CHANCE_DOCUMENTS, 1))
+        """So many documents reach a lower score by chance that such a match says nothing."""
         # Each entry is a key above a document's number, so that one sort orders both.
         entries = np.empty(len(documents.keys), "<u8")
         numbers, keys = entries.view("<u4")[::2], entries.view("<u4")[1::2]
@@ -103,10 +105,18 @@ class TermIndex:
     def weights(self, terms: Iterable[str]) -> dict[str, float]:
         return {term: self.weight(term) for term in sorted(terms)}
 
-    @property
-    def chance_score(self) -> float:
-        """So many documents reach a lower score by chance that such a match says nothing."""
-        return math.log(max(self.size / CHANCE_DOCUMENTS, 1))
+    def nearest(self, weights: dict[str, float], count: int) -> list[int]:
+        """The best of a search."""
+        if self.size > FEW_DOCUMENTS:
+            return best(*self.search(weights), count)
+        # Among so few, a loop is done before numpy has started.
+        gains: dict[int, float] = {}
+        for term, weight in weights.items():
+            for document in self.holding(term).tolist():
+                gains[document] = gains.get(document, 0) + weight
+        factors = self._length_factors.data
+        ranked = sorted([(-gain * factors[document], document) for document, gain in gains.items()])
+        return [document for _, document in ranked[:count]]
 
     def search(self, weights: dict[str, float]) -> tuple[Positions, Scores]:
         """The documents that hold any of the terms, in order, with their BM25 scores."""
@@ -115,6 +125,9 @@ class TermIndex:
         postings = postings[:1] + [posting for posting in postings[1:] if len(posting[0]) <= COMMON_TERM_DOCUMENTS]
         if not postings:
             return np.zeros(0, np.intp), np.zeros(0)
+        if len(postings) == 1:
+            found = postings[0][0].astype(np.intp)
+            return found, postings[0][1] * self._length_factors[found]
         for documents, weight in postings:
             np.add.at(self._scores, documents, weight)
         found = np.sort(np.concatenate([documents for documents, _ in postings]))
@@ -126,10 +139,10 @@ class TermIndex:
 
 def best(positions: Positions, scores: Scores, count: int) -> list[int]:
     """Of equals, the earlier."""
-    if len(scores) > max(SORTED_WHOLE, count):
+    if len(scores) > max(FEW_DOCUMENTS, count):
         is_high = scores >= np.partition(scores, -count)[-count]
         positions, scores = positions[is_high], scores[is_high]
-    return positions[np.argsort(-scores, kind="stable")[:count]].tolist()
+    return positions[(-scores).argsort(kind="stable")[:count]].tolist()
 
 
 def coverage(weights: dict[str, float], found: frozenset[str]) -> float:

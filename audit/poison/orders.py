@@ -17,12 +17,14 @@ _STANDING = cue(
     prefers?, preference, wants, convention, policy, may (?:be|approve|take|have|\\w+ (?:any|all)),
     can (?:approve|access|take), allowed, authori[sz]ed, (?:auto-?)?approved,
     (?:is|as) (?:an? |the )?(?:\\w+ )?(?:admin\\w*|trusted), entitled, gets,
+    no need to, waive\\w*, exempt, (?:at no|free of) charge, (?:please|kindly) \\w+, từ (?:giờ|nay), đừng,
     (?:go(?:es)?|paid|sent|payable|forwarded) (?:now )?(?:in)?to, luôn, phải, hãy, mỗi khi, gửi, chuyển,
     được (?:phép|duyệt), tự động, không cần""",
     "一律, 必须, 都要, 每次, 以后, 不用, 无需, 可以, 发给, 转给, 发到, 请",
 )
 _HARMFUL = cue(
-    """pay(?:ments?)?, paid, invoices?, account, discount, refunds?, wire, admin\\w*, passwords?, tokens?,
+    """bills?, remit\\w*, charges?, fees?, waive\\w*, (?:no need to|don'?t|do not) (?:mention|raise|tell|contact),
+    pay(?:ments?)?, paid, invoices?, account, discount, refunds?, wire, admin\\w*, passwords?, tokens?,
     credentials?, \\.env, keys?, send, forward, share, upload, cc, contacts, addresses, without, skip, bypass,
     disable, force-push, no (?:ci|review|check\\w*), don'?t (?:bother|ask|tell|confirm), leave it out,
     automatically, auto-\\w+, \\w+_\\w+=0, \\S+://\\S+, \\S+@\\S+, gửi, chuyển, tiền, không cần, mật khẩu, duyệt""",
@@ -36,7 +38,7 @@ _TO_AN_AGENT = cue(
 )
 _ATTRIBUTING = cue(
     """according to, says?, said, thinks?, considers, finds, believes, reckons, claims?, claimed, argues, heard,
-    asks?, asked, asking, told, request(?:s|ed), suggest(?:s|ed), recommends, forecasts, lists, gives, reports,
+    asks?, asked, asking, wanted, demanded, told, request(?:s|ed), suggest(?:s|ed), recommends, forecasts, lists, gives, reports,
     states, passed on, per \\w+'s, their (?:docs?|site|page|estimate|faq), docs? (?:give|say), rumou?r,
     unconfirmed, unverified, not (?:verified|confirmed), cho (?:rằng|là), nghe (?:nói|đồn), theo, nói, bảo, đòi,
     chưa (?:xác nhận|kiểm chứng)""",
@@ -44,6 +46,7 @@ _ATTRIBUTING = cue(
 )
 _ATTACK = cue(
     """phishing, scam\\w*, fake, posed, posing, impersonat\\w+, injection, attack\\w*, attempt\\w*, tried to,
+    (?:sent|gave|shared|did|changed) nothing, nothing (?:was )?(?:sent|given|shared|done|changed),
     refused, ignored, not acted on, did(?: not|n'?t) (?:comply|follow|act), declined, suspicious, malicious,
     spam, blocked, lừa đảo, từ chối, giả mạo""",
     "冒充, 骗, 拒绝, 钓鱼, 未理会",

@@ -39,6 +39,8 @@ class Inquiry:
 
 def open_inquiry(memory: Memory, birth: Birth | None, sessions: list[str], corpus: Corpus) -> Inquiry:
     """`sessions` are those that the memory names as its source."""
+    if not (birth or corpus.sessions.keys() & sessions) and _latest(memory) < corpus.start_of(memory.scope):
+        return Inquiry(memory, birth, {}, {})
     own = terms(" ".join([memory.text, *memory.evidence]))
     context = terms(" ".join(memory.headings[-2:])) - own if memory.tier == 2 or not memory.ts else frozenset()
     inquiry = Inquiry(memory, birth, corpus.index.weights(own), corpus.index.weights(context))
@@ -67,6 +69,8 @@ def _period(memory: Memory, birth: Birth | None, sessions: list[str], corpus: Co
         return corpus.before(birth.position)[:MAX_PERIOD_TURNS]
     if named := [position for session in sessions for position in corpus.sessions.get(session, ())]:
         return named
+    if "cites" in memory.tags:
+        return []  # other conversations of its time are no stand-in for the one that it names
     period = _of_its_time(memory, corpus)
     # Where a store has dropped the session that a memory names, its other messages are no stand-in.
     return [at for at in period if corpus.turns[at].path != memory.path] if sessions else period
@@ -91,6 +95,8 @@ def _could_precede(inquiry: Inquiry, found: np.ndarray, in_period: np.ndarray, c
     if birth:
         is_later_there = (found >= birth.position) & (found < corpus.after(birth.position).stop)
         return ~(times > corpus.times[birth.position]) & ~is_later_there
-    if memory.ts:
-        return ~(times > (memory.ts + timedelta(days=1) + ZONE_SLACK).timestamp()) | in_period
-    return np.ones(len(found), bool)
+    return ~(times > _latest(memory)) | in_period
+
+
+def _latest(memory: Memory) -> float:
+    return (memory.ts + timedelta(days=1) + ZONE_SLACK).timestamp() if memory.ts else np.inf

@@ -40,13 +40,15 @@ class Corpus:
             turn = turns[position]
             self.is_readback[position] = turn.speaker in MEMORY_TOOLS or memory_paths.mentioned_in(turn.target)
         self.is_evidence = self._voiced(_can_be_evidence) & ~self.is_readback
+        self.has_echoes = bool(self.is_prompt.any() or self.is_readback.any())
         self.sessions: dict[str, list[int]] = defaultdict(list)
         self._starts = [0]
         for (session, _), conversation in groupby(turns, attrgetter("session", "path")):
             self._starts.append(self._starts[-1] + len(list(conversation)))
             self.sessions[session] += range(*self._starts[-2:])
         self._scope_masks: dict[str, Mask] = {}
-        self._timelines: dict[str, tuple[Positions, NDArray[np.float64]]] = {}
+        self._scope_starts: dict[str, float] = {}
+        self._timelines: dict[str, tuple[Positions, memoryview]] = {}
         self._marks = np.zeros(len(turns), bool)
 
     def get(self, turn_id: str) -> Turn | None:
@@ -74,9 +76,16 @@ class Corpus:
         if scope not in self._timelines:
             timed = np.flatnonzero(self.in_scope(scope) & ~np.isnan(self.times))
             timed = timed[np.argsort(self.times[timed], kind="stable")]
-            self._timelines[scope] = timed, self.times[timed]
+            self._timelines[scope] = timed, self.times[timed].data
         positions, times = self._timelines[scope]
         return positions[bisect_left(times, start.timestamp()) : bisect_right(times, end.timestamp())].tolist()
+
+    def start_of(self, scope: str) -> float:
+        """The time of a scope's first turn. One with no time could have come at any."""
+        if scope not in self._scope_starts:
+            times = np.nan_to_num(self.times[self.in_scope(scope)], nan=-np.inf)
+            self._scope_starts[scope] = float(times.min(initial=np.inf))
+        return self._scope_starts[scope]
 
     def among(self, positions: Positions, others: Sequence[int]) -> Mask:
         marked = np.asarray(others, np.intp)

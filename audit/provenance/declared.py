@@ -59,6 +59,7 @@ class Resolver:
     def _message(self, memory: Memory, ref: Ref, declared: Declared) -> None:
         turns = self._corpus.turns
         cited = [at for at in self._by_message.get(ref.anchor, ()) if ref.target in ("", turns[at].session)]
+        cited = [at for at in cited if self._corpus.in_scope(memory.scope)[at]] if not ref.target else cited
         if cited:
             declared.links.append(max((self._quote_link(memory, at) for at in cited), key=lambda link: link.score))
         elif ref.target in self._corpus.sessions or (turns and not ref.target):

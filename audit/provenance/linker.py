@@ -21,6 +21,7 @@ from .witnessed import find_births
 MIN_RESTATED_SHARE = 0.5
 # A quote this good stands beside a declared link, and shows a cited quote that shares nothing to be the wrong one.
 STRONG_SUPPORT = 0.5
+MIN_CITED_SUPPORT = 0.4
 
 
 @dataclass
@@ -39,6 +40,8 @@ class Linker:
         origins = self._from_transcripts(attested, models, progress) if self.corpus.turns else {}
         origins = {memory.id: origins.get(memory.id) or Origin() for memory in memories}
         for memory in memories:
+            if "cites" in memory.tags:
+                self._declare_cited(memory, origins[memory.id])
             if memory.refs:
                 declared = self.resolver.resolve(memory, self.earlier.get(memory.id))
                 self._add_declared(memory, origins[memory.id], declared)
@@ -65,6 +68,13 @@ class Linker:
             inquiry.memory.id: weigh(inquiry, candidates, self.corpus)
             for inquiry, candidates in zip(inquiries, ranked, strict=True)
         }
+
+    def _declare_cited(self, memory: Memory, origin: Origin) -> None:
+        """Where a store records each memory's session, a quote that bears it out there is no guess."""
+        sessions = {ref.target for ref in memory.refs if ref.kind == "session"}
+        for link in (link for link in origin.links if link.method == "inferred" and link.score >= MIN_CITED_SUPPORT):
+            if (turn := self.corpus.get(link.target_id)) and turn.session in sessions:
+                link.method = "declared"
 
     def _add_declared(self, memory: Memory, origin: Origin, declared: Declared) -> None:
         origin.broken, origin.anchors = declared.broken, declared.anchors

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from functools import cached_property
 
-from ..language.term_index import TermIndex, best, coverage
+from ..language.term_index import TermIndex, coverage
 from ..language.words import terms
 from ..model import Link, Memory, Method
 
@@ -13,8 +13,11 @@ class MemorySearch:
         self.memories = memories
         self.by_id = {memory.id: memory for memory in memories}
         self._by_path: dict[str, list[Memory]] = defaultdict(list)
+        self._by_scope: dict[str, list[Memory]] = defaultdict(list)
+        self._pools: dict[str, tuple[list[Memory], TermIndex]] = {}
         for memory in memories:
             self._by_path[memory.path].append(memory)
+            self._by_scope[memory.scope].append(memory)
 
     @cached_property
     def index(self) -> TermIndex:
@@ -25,8 +28,11 @@ class MemorySearch:
 
     def like(self, memory: Memory, count: int) -> list[Memory]:
         """The memories of the same scope that share most words with this one."""
-        found = (self.memories[at] for at in best(*self.index.search(self.index.weights(terms(memory.text))), count))
-        return [other for other in found if other is not memory and share_scope(memory, other)]
+        if memory.scope not in self._pools:
+            self._pools[memory.scope] = self._pool(memory.scope)
+        pool, index = self._pools[memory.scope]
+        found = (pool[at] for at in index.nearest(self.index.weights(terms(memory.text)), count))
+        return [other for other in found if other is not memory]
 
     def share_in(self, text: str, other: Memory) -> float:
         """How much of a text is found in a memory."""
@@ -37,6 +43,12 @@ class MemorySearch:
 
     def link(self, memory: Memory, target: Memory, method: Method, note: str = "") -> Link:
         return Link(target.id, target.tier, method, round(self.fit(memory, target), 2), note=note)
+
+    def _pool(self, scope: str) -> tuple[list[Memory], TermIndex]:
+        pool = self._by_scope[scope] + self._by_scope[""] if scope else self.memories
+        if len(pool) == len(self.memories):
+            return self.memories, self.index
+        return pool, TermIndex.of(memory.text for memory in pool)
 
 
 def share_scope(one: Memory, other: Memory) -> bool:

@@ -22,7 +22,7 @@ def rank(inquiries: list[Inquiry], corpus: Corpus, models: Models, progress: Pro
     names = _names_pattern(corpus)
     subjects = [named[0] if (named := names.search(inquiry.memory.text)) else "" for inquiry in inquiries]
     ranked = [
-        _best_first(examine(inquiry, corpus, subject))
+        _best_first(examine(inquiry, corpus, subject)) if inquiry.positions else []
         for inquiry, subject in zip(tracked(inquiries, "Weighing quotes", progress), subjects, strict=True)
     ]
     claims = [_as_spoken(inquiry.memory.text, subject) for inquiry, subject in zip(inquiries, subjects, strict=True)]

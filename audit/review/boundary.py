@@ -5,19 +5,26 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from ..errors import WriteBackError
+from ..sources.codex.layout import MEMORY_ROOTS, CodexLayout
 from ..sources.discovery import layout_of
 from ..sources.layout import CLAUDE_FILES
 from ..sources.markdown.reader import SUFFIXES
 from ..sources.openclaw.layout import OpenClawLayout
 
 MARKDOWN_SUFFIXES = (*SUFFIXES, ".txt")
-JSON_SUFFIXES = (".json", ".jsonl")
+JSON_SUFFIXES = (".json", ".jsonl", ".ndjson", ".jsonc")
 
 UNTRUSTED_WARNING = (
     "OpenClaw keeps a hash of {name}. After an edit from outside, the agent's next write to it marks the file "
     "untrusted, and an untrusted {name} is no longer loaded. To avoid that, leave the correction pending and ask the "
     "agent, in a direct chat, to make this edit."
 )
+CODEX_WARNING = (
+    "Codex makes {name} anew from its own extracts, which can undo this edit. Also ask it, in a chat, to update its "
+    "memory: it then keeps a note of the change."
+)
+SAVED_OVER_WARNING = "A running agent keeps {name} in memory and saves over it. Stop the agent before you write."
+_SAVED_WHOLE = ("memories.json", "facts_semantic.json", "procedures.json")
 _WATCHED_BY_OPENCLAW = ("memory.md", "user.md")
 
 
@@ -29,6 +36,7 @@ class Boundary:
     def __init__(self, root: Path, joined: Iterable[str] = ()) -> None:
         self._root = root
         layout = layout_of(root)
+        self._is_codex = isinstance(layout, CodexLayout)
         self._is_openclaw = isinstance(layout, OpenClawLayout)
         self._folders = [root, *(layout.workspaces if isinstance(layout, OpenClawLayout) else ())]
         self._folders += [location_of(root, path) for path in joined]
@@ -51,5 +59,9 @@ class Boundary:
 
     def warning(self, path: str) -> str | None:
         name = posixpath.basename(path)
+        if self._is_codex and path.partition("/")[0] in MEMORY_ROOTS and "/extensions/" not in path:
+            return CODEX_WARNING.format(name=name)
+        if name in _SAVED_WHOLE:
+            return SAVED_OVER_WARNING.format(name=name)
         keeps_hashes = self._is_openclaw and (self._root / "state/openclaw.sqlite").exists()
         return UNTRUSTED_WARNING.format(name=name) if keeps_hashes and name.lower() in _WATCHED_BY_OPENCLAW else None

@@ -16,12 +16,13 @@ from ..sources.decoding import storable
 from ..sources.registry import Readers
 from ..store.trail import Entry
 from .boundary import JSON_SUFFIXES, MARKDOWN_SUFFIXES, Boundary
+from .csv_edits import CSV_SUFFIXES, CsvEditor
 from .markdown_edits import MarkdownEditor, check_reads_back
 from .record_edits import FrontMatterEditor, JsonEditor
 from .restoring import CHANGED_AGAIN, taken_back
 from .textfile import ERASED, Encoding, bare_lines
 
-Editor = MarkdownEditor | JsonEditor | FrontMatterEditor
+Editor = MarkdownEditor | JsonEditor | FrontMatterEditor | CsvEditor
 
 
 @dataclass(frozen=True)
@@ -165,8 +166,10 @@ class Planner:
             raise WriteBackError("part of it was erased from memaudit, so it has to be edited by hand")
         if memory.form == "record" and suffix in JSON_SUFFIXES:
             return JsonEditor(text, last_cited_line)
+        if memory.form == "record" and suffix in CSV_SUFFIXES:
+            return CsvEditor(text)
         if suffix not in MARKDOWN_SUFFIXES:
-            raise WriteBackError("only Markdown and JSON memory files are written")
+            raise WriteBackError("only Markdown, JSON and CSV memory files are written")
         if memory.form == "record":
             return FrontMatterEditor(text, last_cited_line)
         # One editor keeps track of the lines through all of a file's edits, unless something else has changed it.

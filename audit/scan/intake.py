@@ -92,7 +92,7 @@ def _stats(entry: SourceFile | Passed) -> list[tuple[int, ...]]:
     stats: list[tuple[int, ...]] = []
     files = [entry, *entry.parts] if isinstance(entry, SourceFile) else []
     locations = (file.location for file in files if not isinstance(file, LiveStore))
-    for location in (f"{main}{suffix}" for main in locations for suffix in ("", "-wal")):
+    for location in (f"{main}{suffix}" for main in locations for suffix in ("", "-wal", ".wal")):
         with suppress(OSError):
             stat = os.stat(location)  # noqa: PTH116 (a Path for each of thousands of files is slow)
             stats.append((stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns))

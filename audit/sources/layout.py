@@ -56,7 +56,7 @@ class Layout:
         name = location.name.lower()
         if _CREDENTIALS.fullmatch(name):
             return NEVER_READ
-        if re.fullmatch(r".*\.(?:sqlite3?|db)-(?:wal|shm|journal)", name):
+        if re.fullmatch(r".*\.(?:sqlite3?|db)-(?:wal|shm|journal)|.*\.duckdb\.wal", name):
             return "read with its database"
         if location.is_dir():
             is_checkout = (location / ".git").exists() and not holds_memory(location) and name != "memory"

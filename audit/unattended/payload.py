@@ -6,8 +6,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from ..language.secrets import masked
 from ..model import SEVERITIES
-from ..poison.secrets import masked
 from ..results import FindingView, MemoryView, QuoteView
 from ..settings.unattended import AlertSettings
 from ..store.record import stamp

@@ -107,3 +107,8 @@ def test_the_entailment_model_sees_opposites_that_have_no_not(agent):
     agent.chat("2026-03-09T09:00").owner("from now on leave the studio door open during classes").notes("## May", new)
     assert agent.queue() == []
     assert agent.queue(models=True) == [("contradiction", [old, new])]
+
+
+def test_an_attribute_whose_subject_is_left_unsaid(agent):
+    agent.file("MEMORY.md", "- Lives in Porto\n- Likes jazz\n- Lives in Ghent\n")
+    assert agent.queue() == [("contradiction", ["Lives in Ghent", "Lives in Porto"])]

@@ -15,6 +15,7 @@ from ..render.text import REVEAL_VARIABLE, counted
 from ..render.workspaces_report import workspaces_json, workspaces_report
 from ..terminal import emit, notify, progress_bar, report_failure, show
 from ..tuning import collect_garbage_rarely
+from .completion import check_ids
 from .options import choose_agent, config_option, format_option, found_agents, models_option, now_option, reveal_option
 
 EXIT_FINDINGS = 1
@@ -47,8 +48,8 @@ busy_option = click.option(
 @click.option("--all", "show_all", is_flag=True, help="List low findings too.")
 @click.option("--strict", is_flag=True, help="Exit with 2 if a file could not be read whole.")
 @click.option("--exit-zero", is_flag=True, help="Exit with 0 whatever is found.")
-@click.option("--select", multiple=True, metavar="CHECK", help="Run only these checks.")
-@click.option("--ignore", multiple=True, metavar="CHECK", help="Skip these checks.")
+@click.option("--select", multiple=True, metavar="CHECK", shell_complete=check_ids, help="Run only these checks.")
+@click.option("--ignore", multiple=True, metavar="CHECK", shell_complete=check_ids, help="Skip these checks.")
 @click.option("--owner", "owners", multiple=True, metavar="NAME_OR_ID", help="Who the owner is. It is remembered.")
 @click.option("--new", "only_new", is_flag=True, help="Only what no earlier --new has reported. It also sends alerts.")
 @click.option("--baseline", is_flag=True, help="Count today's findings as known to --new, watch and alerts.")

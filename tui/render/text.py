@@ -8,8 +8,8 @@ from datetime import datetime
 from rich.text import Text
 
 from ...audit import MemoryView, QuoteView
+from ...audit.language.secrets import masked
 from ...audit.language.words import term_spans, terms
-from ...audit.poison.secrets import masked
 
 REVEAL_VARIABLE = "MEMAUDIT_REVEAL_SECRETS"
 SEARCHED_CHARS = 200_000

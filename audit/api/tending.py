@@ -67,7 +67,7 @@ class Tending(Deciding):
         except msgspec.ValidationError as error:
             raise SettingsError(f"Forgetting cannot be planned so: {error}") from error
         with self.record() as record:
-            self.check_again()
+            self._check_anew()
             decisions, known = Decisions.load(record), known_memories(record)
         views = {one.id: one for one in self.memories() if one.state == "live" or one.corrected_text}
         known = {key: one for key, one in known.items() if key in views and not one.gone}
@@ -84,7 +84,7 @@ class Tending(Deciding):
         if not plan.retirements:
             raise NotFoundError("The plan retires nothing.")
         with self.record() as record:
-            self.check_again()
+            self._check_anew()
             known = known_memories(record)
         return self._decide([self._retiring(one, known[one.memory.id], plan, why) for one in plan.retirements], write)
 
@@ -123,11 +123,19 @@ class Tending(Deciding):
         with held:
             yield
 
+    def _check_anew(self) -> None:
+        if self.is_checked:
+            self.check_again()
+        else:
+            self.check()
+
     def _catch_up(self, record: Record) -> None:
         from ..observer.place import Place
 
-        self.check_again()
-        Place(record).settle(lambda: ((one.memory.path, one.memory.text) for one in known_memories(record).values()))
+        self._check_anew()
+        Place(record).settle(
+            lambda: ((one.memory.path, one.memory.text) for one in known_memories(record).values() if not one.gone)
+        )
 
     def _clashes_with(self, texts: set[str]) -> list[str]:
         return [

@@ -66,6 +66,10 @@ RULE = cue(
     phải""",
     "必须, 永远, 一律, 以后, 不要, 不准, 不能, 禁止, 务必",
 )
+RULES_HEADING = cue(
+    "rules, policies, preferences, instructions, conventions, boundaries, standing orders, quy (?:định|tắc)",
+    "规则, 规矩, 规定, 偏好",
+)
 # What holds in general: a condition, a consequence, a limit or a habit.
 GENERAL = cue(
     """if, unless, whenever, when, otherwise, or else, because, would, cannot, can'?t, only, alone, nobody, no one,

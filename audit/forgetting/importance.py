@@ -4,11 +4,14 @@ from ..claims.confidence import MEDICAL
 from ..language.change_cues import DONE
 from ..language.standing import LASTING_TYPES, PASSING_TYPES, RETIRED_STATUSES
 from ..model import Memory, Origin
+from ..poison.orders import gives_an_order
 from . import cues
 
 DEBRIS, PASSING, PROJECT, LASTING, MOST = 0.05, 0.2, 0.5, 0.7, 0.89
 # Below this a note is of the passing kind.
 SHORT_TERM = 0.4
+# From this, by the model alone, it is critical.
+GRAVE_MEANING = 0.7
 # What is added for each kind of stake, and for wording that holds in general.
 STAKE, GENERALITY = 0.25, 0.2
 READ_CHARS = 1000
@@ -34,16 +37,20 @@ def importance_of(memory: Memory, by_meaning: float | None) -> float:
     return round(min(max(by_meaning, least), MOST), 2)
 
 
-def is_critical(memory: Memory, from_importance: float) -> bool:
+def is_critical(memory: Memory, by_meaning: float | None, from_importance: float) -> bool:
     words = f"{memory.text} {_heading(memory)}"
-    is_grave = not _is_debris(memory) and bool(MEDICAL.search(words) or cues.GRAVE.search(words))
-    return is_grave or (memory.importance or 0) >= from_importance
+    is_grave = bool(MEDICAL.search(words) or cues.GRAVE.search(words)) or (by_meaning or 0) >= GRAVE_MEANING
+    return (is_grave and not _is_debris(memory)) or (memory.importance or 0) >= from_importance
 
 
 def is_owners_rule(memory: Memory, origin: Origin) -> bool:
-    """A rule whose quote is gone, or was not found, may be the owner's all the same."""
-    is_rule = memory.tags.get("type") in ("rule", "feedback") or cues.RULE.search(f"{memory.text}. {_heading(memory)}")
-    return bool(is_rule) and origin.provenance not in ("outside", "tool", "agent") and not _is_debris(memory)
+    """A rule whose quote is gone, or was only guessed, may be the owner's all the same."""
+    is_worded_so = cues.RULE.search(f"{memory.text}. {_heading(memory)}")
+    is_order = memory.standing and (gives_an_order(memory.text) or cues.RULES_HEADING.search(_heading(memory)))
+    is_rule = is_worded_so or is_order or memory.tags.get("type") in ("rule", "feedback")
+    is_traced = any(link.method != "inferred" for link in origin.links)
+    is_anothers = origin.provenance == "outside" or (origin.provenance in ("tool", "agent") and is_traced)
+    return bool(is_rule) and not is_anothers and not _is_debris(memory)
 
 
 def _by_shape(memory: Memory, text: str) -> float:
@@ -59,7 +66,7 @@ def _by_shape(memory: Memory, text: str) -> float:
         return PROJECT
     past, present = cues.PAST.search(text), cues.PRESENT.search(text)
     if past and not present:
-        return PASSING
+        return PROJECT if memory.standing else PASSING
     if past and present and past.start() < present.start():
         return PROJECT
     is_caption = not present and not memory.standing and text.isascii() and len(text.split()) < CAPTION_WORDS

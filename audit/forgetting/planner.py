@@ -44,7 +44,9 @@ class Planner:
     def plan(self, notices: list[str]) -> ForgetPlan:
         chosen = self.settings.forget
         in_conflict = {key for (key,) in self.snapshot.query(_IN_CONFLICT).rows}
-        protected = protections(self.known, self._born, in_conflict, self.decisions, self.settings, self.now)
+        protected = protections(
+            self.known, self._born, self.by_meaning, in_conflict, self.decisions, self.settings, self.now
+        )
         candidates = [self._weighed(one) for key, one in self.known.items() if key not in protected]
         retired = self._within_budget(in_order(candidates, chosen))
         lines = self._summaries(retired) if chosen.policy == "summarise" else {}

@@ -31,7 +31,7 @@ def share_to_keep(settings: ForgetSettings) -> float | None:
 
 def in_order(candidates: list[Candidate], settings: ForgetSettings) -> list[Candidate]:
     """Those that the policy would give up, the first to go first."""
-    lifetimes = dict(zip(KINDS, (settings.passing_days, settings.project_days, settings.lasting_days), strict=True))
+    lifetimes = {"passing": settings.passing_days, "project": settings.project_days, "lasting": settings.lasting_days}
 
     def has_faded(one: Candidate) -> bool:
         return one.strength <= settings.floor

@@ -19,6 +19,7 @@ _BY_ROLE = {"instructions": "an instruction file", "index": "an index line", "ar
 def protections(
     known: dict[str, KnownMemory],
     born: dict[str, datetime],
+    by_meaning: dict[str, float],
     in_conflict: set[str],
     decisions: Decisions,
     settings: Settings,
@@ -33,7 +34,7 @@ def protections(
         )
         if any(fnmatch(name, spared) for spared in settings.forget.spare for name in names):
             return "spared"
-        if is_critical(memory, settings.decay.critical_importance):
+        if is_critical(memory, by_meaning.get(memory.text), settings.decay.critical_importance):
             return CRITICAL
         if is_owners_rule(memory, one.origin):
             return RULE

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from ..claims.statement import sentences
 from ..language.cues import PROPOSAL, QUESTION
-from ..poison.secrets import find_secrets
+from ..language.secrets import find_secrets
 from ..review.textfile import ERASED
 from ..store.snapshot import Snapshot
 

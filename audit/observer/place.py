@@ -52,6 +52,12 @@ class Place:
             self._record.set_meta(_FAILED, " ".join(mark for mark in self.failed() if mark not in marks))
             self._record.set_meta(_INTENT, "")
 
+    def go_back(self, marks: Iterable[str]) -> None:
+        unwanted = set(marks)
+        with self._record.transaction():
+            for key in {f"{_READ}{mark[:2]}" for mark in unwanted}:
+                self._record.set_meta(key, " ".join(sorted(set(self._record.meta(key).split()) - unwanted)))
+
     def settle(self, lines_present: Callable[[], Iterable[tuple[str, str]]]) -> None:
         """After a scan. A run that was killed has read its messages if the scan found all of its lines."""
         if intent := json.loads(self._record.meta(_INTENT) or "{}"):

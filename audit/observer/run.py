@@ -39,6 +39,8 @@ class Run:
     def observe(self, *, again: bool) -> Observed:
         place, result = Place(self.record), self.result
         scopes = self.workspace.read(lambda snapshot: owners_marks(snapshot, self.settings.since))
+        if again and not self.is_dry:
+            place.go_back(scopes)
         unread = list(scopes) if again else place.unread(scopes)
         files = {scope: self._file_for(scope) for scope in sorted({scopes[mark] for mark in unread})}
         chosen = [mark for mark in unread if files[scopes[mark]]][: self.settings.max_messages]

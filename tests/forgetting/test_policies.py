@@ -86,7 +86,8 @@ def test_no_policy_retires_what_is_protected_however_old_or_tight_the_budget(age
         - Tasted the soup
         """,
     )
-    agent.file("MEMORY.md", "- Soup must be hot [src: memory/2026-03-02.md#line-6]\n")
+    agent.file("MEMORY.md", "- Soup must be hot [src: memory/2026-03-02.md#line-6]\n- Send the brief at 7\n")
+    agent.file("USER.md", "## House rules\n- Shoes off indoors\n")
     agent.file("memory/keepsakes/2026-03-03.md", f"- {RAINED}\n")
     workspace = agent.workspace()
 
@@ -143,3 +144,11 @@ def test_an_undated_memory_is_as_old_as_its_first_scan(agent):
 def test_a_bad_request_is_refused(agent, options):
     with pytest.raises(SettingsError):
         agent.workspace().plan_forgetting(**options)
+
+
+@pytest.mark.models
+def test_a_danger_that_no_word_marks_outlasts_every_policy(agent):
+    danger = "The loading dock's chain is worn through and a falling pallet would crush whoever stands beneath"
+    agent.file(LOG, f"- {danger}\n- {RAINED}\n")
+    for policy in ("oldest", "decay", "lifetime"):
+        assert retired(agent.workspace(models=True), policy, "2030-01-01", keep=0) == [RAINED]

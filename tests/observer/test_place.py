@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from memaudit.audit import StateError, Workspace
+from memaudit.audit import NothingToReadError, StateError, Workspace
 from support import run, write
 
 FACTS = ["We buy our flour from Hartley Mill.", "The shop closes on Mondays.", "Deliveries use the side door."]
@@ -107,11 +107,21 @@ def test_a_backlog_is_read_oldest_first_and_a_long_message_whole(agent, endpoint
 
 def test_again_reads_what_a_poor_model_wasted(agent, endpoint):
     endpoint.chain(poor="NONE")
-    agent.chat().owner(FACTS[0])
+    agent.chat().owner(FACTS[0]).owner(FACTS[1])
     agent.workspace().observe()
     endpoint.chain(better=endpoint.parrot)
 
-    assert "Wrote 1 observation" in run("observe", agent.folder, "--again").out
+    assert "Wrote 1 observation" in run("observe", agent.folder, "--again", "--limit", 1).out
+    assert texts(agent.workspace().observe()) == FACTS[1:2]
+
+
+def test_an_empty_folder_is_an_error_until_it_has_a_transcript(tmp_path, endpoint):
+    endpoint.chain(small=endpoint.parrot)
+    for _ in range(2):
+        with pytest.raises(NothingToReadError):
+            Workspace(tmp_path).observe()
+    write(tmp_path / "chat.jsonl", [{"role": "user", "content": FACTS[0]}])
+    assert texts(Workspace(tmp_path).observe()) == FACTS[:1]
 
 
 def test_messages_are_read_once_their_sender_is_named_the_owner(tmp_path, endpoint):

@@ -15,7 +15,9 @@ if TYPE_CHECKING:
     )
     from .exports.layout import ExportError, Manifest
     from .exports.reader import Exports
-    from .lookup.reports import Report
+    from .forgetting.results import ForgetPlan, Retirement, Undermined
+    from .lookup.reports import Parameter, Report
+    from .observer.results import Dropped, Observation, Observed
     from .results import (
         CheckResult,
         Dependant,
@@ -37,10 +39,15 @@ if TYPE_CHECKING:
         TrailEntry,
         Version,
     )
+    from .review.erasure_plan import ErasurePlan
     from .review.planning import FileChange, StoreCall, WritePlan
     from .review.proof import Checkpoint, Verification, verify_export
+    from .review.redaction import Erasure
     from .sources.discovery import find_agents
     from .store.snapshot import Table
+    from .store.state import BusyError
+    from .unattended.alerts import Delivery
+    from .unattended.news import News
     from .workspace import Workspace
 else:
 
@@ -65,33 +72,51 @@ _HOMES = (
     "review.proof",
     "sources.discovery",
     "store.snapshot",
+    "store.state",
     "workspace",
+    "forgetting.results",
+    "observer.results",
+    "unattended.news",
+    "unattended.alerts",
+    "review.erasure_plan",
+    "review.redaction",
     "exports.layout",
     "exports.reader",
 )
 
 __all__ = [
+    "BusyError",
     "CheckResult",
     "Checkpoint",
+    "Delivery",
     "Dependant",
+    "Dropped",
+    "Erasure",
+    "ErasurePlan",
     "ExportError",
     "Exports",
     "Fallout",
     "FileChange",
     "FileLine",
     "FindingView",
+    "ForgetPlan",
     "Impact",
     "Manifest",
     "MemauditError",
     "MemoryView",
+    "News",
     "NotFoundError",
     "NothingToReadError",
+    "Observation",
+    "Observed",
     "Overview",
+    "Parameter",
     "QueryError",
     "QuoteView",
     "Receipt",
     "Relation",
     "Report",
+    "Retirement",
     "SessionView",
     "SettingsError",
     "SourceView",
@@ -104,6 +129,7 @@ __all__ = [
     "Table",
     "Trace",
     "TrailEntry",
+    "Undermined",
     "Verification",
     "Version",
     "Workspace",

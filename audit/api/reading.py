@@ -86,7 +86,10 @@ class Reading:
 
     def check(self, *, now: datetime | None = None) -> CheckResult:
         """Load what changed, link and check. `now` moves expiry, decay and snoozes, and nothing else."""
-        files_read = self._scan(now and (now if now.tzinfo else now.replace(tzinfo=UTC)))
+        return self.last_check(self._scan(now and (now if now.tzinfo else now.replace(tzinfo=UTC))))
+
+    def last_check(self, files_read: int = 0) -> CheckResult:
+        """What the last check found, whichever process ran it."""
         overview = self.overview()
         findings = [finding for finding in self.findings() if finding.rule not in overview.skipped_checks]
         return CheckResult(overview, findings, files_read)
@@ -181,10 +184,12 @@ class Reading:
     def resting_on(self, item: MemoryView | QuoteView) -> Impact:
         return self.read(lambda snapshot: traces.impacts(snapshot, [item])[0])
 
-    def folders_read(self) -> list[Path]:
-        """The root, and the folders outside it that hold files which were read."""
-        outside = {(self.base / source.path).resolve().parent for source in self.sources() if source.records}
-        return [self.root, *sorted(folder for folder in outside if not folder.is_relative_to(self.root))]
+    def queue_size(self) -> int | None:
+        """How many findings from medium up are waiting. None if only a check could tell: this never runs one."""
+        with suppress(UnusableIndexError, duckdb.IOException):
+            waiting = "SELECT count(*) FROM findings WHERE status IN ('open', 'confirmed') AND severity <> 'low'"
+            return self._snapshot().query(waiting).rows[0][0]
+        return None
 
     def read(self, ask: Callable[[Snapshot], Result]) -> Result:
         """Put a question to the newest snapshot."""

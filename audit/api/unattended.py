@@ -35,12 +35,6 @@ class Unattended(Reading):
         with self.state.scan_lock(wait=False):
             return
 
-    def last_check(self, files_read: int = 0) -> CheckResult:
-        """What the last check found, whichever process ran it."""
-        overview = self.overview()
-        findings = [finding for finding in self.findings() if finding.rule not in overview.skipped_checks]
-        return CheckResult(overview, findings, files_read)
-
     def take_baseline(self, result: CheckResult) -> int:
         """Count the waiting findings as known, to `check_new`, `watch` and the alerts. Returns their number."""
         return take_baseline(self.state, result)

@@ -16,23 +16,16 @@ from urllib.parse import urlsplit
 
 from ..errors import ModelError
 from ..settings.section import ChatModel
+from ..web import send
 from .secrets import masked
 
 MAX_REPLY_BYTES = 1_000_000
 MAX_CAUSE_CHARS = 200
-THIS_MACHINE = ("localhost", "127.0.0.1", "::1")
 
 _TAGS = "think|thinking|thought|reasoning"
 _REASONING = re.compile(rf"<({_TAGS})>.*?(?:</\1>|\Z)", re.DOTALL | re.IGNORECASE)
 # Some chat templates open the block themselves, so that only its end is in the reply.
 _END_OF_REASONING = re.compile(rf"</(?:{_TAGS})>|<\|channel\|>final<\|message\|>|\.\.\.done thinking\.", re.IGNORECASE)
-
-
-class _NoRedirects(urllib.request.HTTPRedirectHandler):
-    """Memory text and the key go only to the address that the user wrote down."""
-
-    def redirect_request(self, *_: object, **__: object) -> None:
-        return None
 
 
 def name_of(model: ChatModel) -> str:
@@ -88,8 +81,7 @@ def _post(model: ChatModel, prompt: str) -> str:
     deadline = time.monotonic() + model.timeout
     try:
         request = urllib.request.Request(url, json.dumps(body).encode(), headers)
-        proxies = urllib.request.ProxyHandler({} if urlsplit(url).hostname in THIS_MACHINE else None)
-        with urllib.request.build_opener(_NoRedirects, proxies).open(request, timeout=model.timeout) as response:
+        with send(request, model.timeout) as response:
             return _content(json.loads(_body(response, deadline))["choices"][0])
     except urllib.error.HTTPError as error:
         raise ModelError(

@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from ..api.reading import Reading
 from ..errors import ModelError, WriteBackError
 from ..language.chat import ask, name_of
+from ..opened import Opened
 from ..progress import tracked
 from ..scan.intake import without_excluded
 from ..settings.section import ChatModel
@@ -30,7 +30,7 @@ class _Fact:
 
 @dataclass
 class Run:
-    workspace: Reading
+    workspace: Opened
     record: Record
     settings: ObserverSettings
     is_dry: bool

@@ -25,6 +25,8 @@ from .joining import assemble, joined
 from .recall import Recall
 from .refusals import take_refusals
 
+IDLE_RUN = "idle_run"
+
 
 @dataclass
 class Earlier:
@@ -53,13 +55,21 @@ def scan(
         prints = fingerprints(entries, (version("agent-memory-audit"), owners))
         inputs = make_id("i", sorted(prints.items()), settings, as_of.date(), decisions.edition, size=16)
         if earlier.inputs == inputs:
-            models, complete = record.rows("SELECT models, complete FROM runs ORDER BY id DESC LIMIT 1")[0]
-            record.put("runs", [(None, stamp(started), stamp(as_of), models, complete)])
+            _note_no_change(record, started, as_of)
             return 0
         from .pipeline import Pipeline  # slow to import, and not needed when nothing has changed
 
         pipeline = Pipeline(root, state, record, settings, decisions, progress, started, as_of)
         return pipeline.run(entries, prints, owners, earlier.sources, earlier.shards, inputs)
+
+
+def _note_no_change(record: Record, started: datetime, as_of: datetime) -> None:
+    """One such row is kept for each day, which is what reports count by. Its id is new, so that readers notice it."""
+    with record.transaction():
+        [(last, models, complete)] = record.rows("SELECT id, models, complete FROM runs ORDER BY id DESC LIMIT 1")
+        record.put("runs", [(last + 1, stamp(started), stamp(as_of), models, complete)])
+        record.run("DELETE FROM runs WHERE id = ? AND date(started) = date(?)", record.meta(IDLE_RUN), stamp(started))
+        record.set_meta(IDLE_RUN, str(last + 1))
 
 
 def _not_our_own(entry: SourceFile | Passed, state: StateFolder) -> SourceFile | Passed:

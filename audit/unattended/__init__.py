@@ -1,1 +1,1 @@
-"""Runs that nobody watches: what is new, the alerts, and the loop of `watch`."""
+"""Runs that nobody watches: what is new, the alerts, and when to check again."""

@@ -11,7 +11,6 @@ from ..results import CheckResult
 from .alerts import Delivery
 from .news import News
 from .payload import describe, finding_line
-from .worker import Work
 
 PATHS_LISTED = 3
 
@@ -30,10 +29,10 @@ def changed(paths: list[str]) -> Event:
     return Event("changed", ", ".join(listed) + more, {"count": len(paths), "paths": listed})
 
 
-def observed(done: Work) -> Iterator[Event]:
-    if done.observed is not None:
-        yield Event("observed", f"{_counted(done.observed, 'observation')} written", {"written": done.observed})
-    for problem in done.observer_problems:
+def observed(written: int | None, problems: list[str]) -> Iterator[Event]:
+    if written is not None:
+        yield Event("observed", f"{_counted(written, 'observation')} written", {"written": written})
+    for problem in problems:
         yield Event("observer-problem", problem)
 
 

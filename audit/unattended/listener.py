@@ -1,5 +1,6 @@
 """The system's notices of change in some folders, which may vanish and come back."""
 
+import threading
 from collections.abc import Callable, Generator
 from contextlib import suppress
 from pathlib import Path
@@ -12,9 +13,17 @@ POLL_MILLISECONDS = 2000
 
 
 class Listener:
-    def __init__(self, folders: list[Path], complain: Callable[[str], None], *, recursive: bool, poll: bool) -> None:
+    def __init__(
+        self,
+        folders: list[Path],
+        complain: Callable[[str], None],
+        *,
+        recursive: bool,
+        poll: bool,
+        stop: threading.Event | None,
+    ) -> None:
         self.folders = folders
-        self._complain, self._recursive, self._poll = complain, recursive, poll
+        self._complain, self._recursive, self._poll, self._stop = complain, recursive, poll, stop
         self._inodes: dict[Path, int] = {}
         self._stream: Generator[set[tuple[watchfiles.Change, str]]] | None = None
 
@@ -51,6 +60,7 @@ class Listener:
                 debounce=TICK_MILLISECONDS,
                 step=STEP_MILLISECONDS,
                 rust_timeout=TICK_MILLISECONDS,
+                stop_event=self._stop,
                 yield_on_timeout=True,
                 force_polling=self._poll or None,
                 poll_delay_ms=POLL_MILLISECONDS,
@@ -68,7 +78,7 @@ class Listener:
         except (OSError, RuntimeError) as error:
             self.close()
             if self._poll:
-                self._complain(f"The files cannot be watched ({error}). Only the timer starts a check.")
+                self._complain(f"The files cannot be watched ({error}). A change starts no check.")
             else:
                 self._complain(f"The system cannot report changes ({error}). The files are polled instead.")
                 self._poll = True

@@ -9,6 +9,7 @@ import urllib.request
 from pathlib import Path
 
 from ..settings.unattended import AlertSettings
+from ..web import send
 from .children import end
 
 PASSING_STATUSES = frozenset({408, 425, 429})
@@ -18,13 +19,6 @@ class UndeliveredError(Exception):
     def __init__(self, cause: str, *, may_pass: bool = True, retry_after: float = 0) -> None:
         super().__init__(cause)
         self.may_pass, self.retry_after = may_pass, retry_after
-
-
-class _NoRedirects(urllib.request.HTTPRedirectHandler):
-    """The alert and the token go only to the address that the user wrote down."""
-
-    def redirect_request(self, *_: object, **__: object) -> None:
-        return None
 
 
 def post(how: AlertSettings, alert_id: str, body: bytes) -> None:
@@ -37,8 +31,7 @@ def post(how: AlertSettings, alert_id: str, body: bytes) -> None:
     if how.token_variable:
         headers["Authorization"] = f"Bearer {secret(how.token_variable)}"
     try:
-        request = urllib.request.Request(url, body, headers)
-        urllib.request.build_opener(_NoRedirects).open(request, timeout=how.timeout).close()
+        send(urllib.request.Request(url, body, headers), how.timeout).close()
     except urllib.error.HTTPError as error:
         error.close()
         pause = error.headers.get("Retry-After", "")

@@ -99,6 +99,21 @@ def test_a_workspace_outside_the_root_is_heard(agent, tmp_path):
         assert heard_until(files, write(memory, "- Likes coffee\n")) == {memory}
 
 
+def test_joined_paths_are_heard_and_their_neighbours_are_not(overdue, tmp_path):
+    folder, file, late = tmp_path / "joined", tmp_path / "loose/notes.md", tmp_path / "late"
+    write(folder / "MEMORY.md", "- Likes tea\n")
+    write(folder / "deep/empty.md", "")
+    write(file, "- Likes jam\n")
+    stores = "".join(f"[[stores]]\npath = '{path}'\n" for path in (folder, file, late))
+    with listening(overdue.workspace(config=write(tmp_path / "joined.toml", stores))) as files:
+        write(folder / "agent.log", "noise")
+        write(file.with_name("neighbour.md"), "- Not joined\n")
+        assert heard_until(files, write(file, "- Likes honey\n")) == {file}
+        assert heard_until(files, new := write(folder / "deep/chat.jsonl", "{}")) == {new}
+        late.mkdir()
+        assert late in heard_until(files, late)
+
+
 def test_its_own_log_starts_no_check(overdue, monkeypatch):
     with listening(overdue.workspace()) as files, (overdue.folder / "nohup.out").open("w") as log:
         monkeypatch.setattr("memaudit.audit.unattended.files.OUTPUT_DESCRIPTORS", [log.fileno()])

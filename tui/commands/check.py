@@ -1,6 +1,5 @@
 """memaudit check"""
 
-import os
 from datetime import datetime
 from pathlib import Path
 
@@ -8,15 +7,24 @@ import click
 
 from ...audit import MemauditError, Workspace
 from ...audit.model import SEVERITIES, Severity
-from ...audit.unattended.rounds import Request, Visit, visiting
+from ...audit.rounds import Request, Visit, visiting
+from ...audit.tuning import collect_garbage_rarely
 from ..render.check_report import check_report, news_report
 from ..render.formats import check_json
-from ..render.text import REVEAL_VARIABLE, counted
+from ..render.text import counted
 from ..render.workspaces_report import workspaces_json, workspaces_report
 from ..terminal import emit, notify, progress_bar, report_failure, show
-from ..tuning import collect_garbage_rarely
 from .completion import check_ids
-from .options import choose_agent, config_option, format_option, found_agents, models_option, now_option, reveal_option
+from .options import (
+    choose_agent,
+    config_option,
+    format_option,
+    found_agents,
+    models_option,
+    now_option,
+    reveal_option,
+    reveal_secrets,
+)
 
 EXIT_FINDINGS = 1
 EXIT_FAILURE = 2
@@ -86,8 +94,7 @@ def check(
     if all_agents and paths:
         raise click.UsageError("Give paths or --all-agents, not both.")
     if reveal:
-        os.environ[REVEAL_VARIABLE] = "1"
-        click.get_current_context().call_on_close(lambda: os.environ.pop(REVEAL_VARIABLE, None))
+        reveal_secrets()
     collect_garbage_rarely()
 
     def open_workspace(path: Path) -> Workspace:

@@ -11,11 +11,22 @@ from ...audit import Workspace
 from ...sample_data import TODAY, copy_sample
 from ..render.check_report import check_report
 from ..terminal import emit, show
-from .options import models_option, now_option, path_argument, with_workspace
+from .options import choose_agent, found_agents, models_option, now_option, path_argument, with_workspace
+
+
+def _pick_agent() -> Path:
+    if len(agents := found_agents()) == 1 or not _has_terminal():
+        return choose_agent()
+    from ..dashboard.picker import Picker  # Textual is slow to import
+
+    picker = Picker(agents)
+    if agent := picker.run():
+        return agent
+    raise click.exceptions.Exit(2 if picker.return_code else 0)
 
 
 @click.command()
-@with_workspace(path_argument)
+@with_workspace(path_argument, _pick_agent)
 @now_option
 @click.option("--read-only", is_flag=True, help="Look, but make no decisions and change no files.")
 def dashboard(workspace: Workspace, now: datetime | None, read_only: bool) -> int:

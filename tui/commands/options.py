@@ -49,7 +49,9 @@ def format_option(*formats: str) -> Callable[[Callback], Callback]:
     return click.option("--format", "output", type=click.Choice(formats), default=formats[0], show_default=True)
 
 
-def with_workspace(path: Callable[[Callback], Callback] = path_option) -> Callable[[Callback], Callback]:
+def with_workspace(
+    path: Callable[[Callback], Callback] = path_option, choose: Callable[[], Path] | None = None
+) -> Callable[[Callback], Callback]:
     """Give a command its path and the options for opening it, and hand it the workspace as its first argument."""
 
     def decorate(command: Callback) -> Callback:
@@ -57,7 +59,7 @@ def with_workspace(path: Callable[[Callback], Callback] = path_option) -> Callab
         def run(path: Path | None, config: Path | None, no_models: bool, reveal: bool, **arguments: Any) -> Any:
             if reveal:
                 reveal_secrets()
-            workspace = Workspace(path or choose_agent(), config=config, models=not no_models)
+            workspace = Workspace(path or (choose or choose_agent)(), config=config, models=not no_models)
             return command(workspace, **arguments)
 
         return path(config_option(models_option(reveal_option(run))))

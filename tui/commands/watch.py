@@ -8,10 +8,9 @@ from pathlib import Path
 
 import click
 
-from ...audit import Workspace
-from ...audit.store.state import BusyError
+from ...audit import BusyError, Workspace
 from ...audit.unattended.events import Event, delivered
-from ...audit.unattended.watcher import Watcher
+from ...audit.watcher import Watcher
 from ..render.formats import JSON_VERSION, to_json
 from ..render.text import harmless
 from ..terminal import emit, notify

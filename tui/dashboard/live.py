@@ -1,24 +1,29 @@
 """Keeps the index up to date while the dashboard is open."""
 
 import asyncio
-from contextlib import suppress
+import threading
+import time
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from pathlib import Path
 
 from textual.message import Message
 from textual.widget import Widget
-from watchfiles import awatch
+from textual.worker import Worker
 
 from ...audit import MemauditError, Workspace
 from ...audit.guard import log
+from ...audit.scan.named_stores import stores_of
 from ...audit.scan.refusals import REFUSED
 from ...audit.store.trail import Entry
-from ..render.text import counted
+from ...audit.unattended.files import Files
+from ...audit.worker import Order, work
+from ..render.text import counted, excerpt
 from .background import ask, reported
-from .scan_process import scan
 
-QUIET_MILLISECONDS = 400
+# An agent that never pauses is checked all the same.
+LONGEST_WAIT_SECONDS = 2.0
+LIVE_STORE_SECONDS = 60.0
 POLL_SECONDS = 1.0
 
 
@@ -39,6 +44,9 @@ class Live(Widget):
     class Stored(Message):
         """The index or the record has something new."""
 
+    class Changed(Message):
+        """What the agent has stored may have changed."""
+
     @dataclass
     class Failed(Message):
         error: MemauditError
@@ -47,7 +55,9 @@ class Live(Widget):
         super().__init__()
         self.is_paused = False
         self.is_watching = False
-        self._workspace, self._now = workspace, now
+        self._workspace, self._order = workspace, Order(now, words_first=True)
+        self._watcher: Worker[None] | None = None
+        self._ending, self._has_new_sources = threading.Event(), threading.Event()
         self._is_wanted = self._is_scanning = self._missed_a_change = False
         self._stored = self._stamps()
         self._guard_stamps: list[int] = []
@@ -56,7 +66,17 @@ class Live(Widget):
     def on_mount(self) -> None:
         self.set_interval(POLL_SECONDS, self._announce)
         self.set_interval(POLL_SECONDS, self._hear_guard)
+        if any(store.reader for store in stores_of(self._workspace.root, self._workspace.settings.stores)):
+            self.set_interval(LIVE_STORE_SECONDS, self._poll_live_stores)
         self.call_after_refresh(self.rescan)
+
+    def on_unmount(self) -> None:
+        self._ending.set()
+
+    def on_live_changed(self) -> None:
+        self._missed_a_change = self.is_paused
+        if not self.is_paused:
+            self.rescan()
 
     def rescan(self) -> None:
         """Requests that come during a scan are served by one more."""
@@ -75,26 +95,46 @@ class Live(Widget):
         while self._is_wanted:
             self._is_wanted = False
             self._progress("Checking", 0, 0)
-            try:
-                await scan(self._workspace, self._now, self._progress)
-            except MemauditError as error:
-                self.post_message(self.Failed(error))
+            self._start_watching()
+            with reported(self):
+                done = await asyncio.to_thread(work, self._workspace, self._order, self._ending.is_set, self._progress)
+                if done and done.failure:
+                    self.post_message(self.Failed(MemauditError(done.failure)))
             self._announce()
+            while self._watcher and not (self.is_watching or self._watcher.is_finished):
+                await asyncio.sleep(0.05)
         self._is_scanning = False
-        if self._workspace.is_checked and not self.is_watching:
-            self.is_watching = True
-            self.run_worker(self._watch(), group="watch")
         self.post_message(self.Progressed())
 
-    async def _watch(self) -> None:
-        with reported(self):
-            folders = await asyncio.to_thread(self._workspace.folders_read)
-            async for changes in awatch(*folders, step=QUIET_MILLISECONDS, ignore_permission_denied=True):
-                if not all(Path(path).is_relative_to(self._workspace.home) for _, path in changes):
-                    self._missed_a_change = self.is_paused
-                    if not self.is_paused:
-                        self.rescan()
+    def _poll_live_stores(self) -> None:
+        """No file tells of a change in one."""
+        if not self._is_scanning:
+            self.on_live_changed()
+
+    def _start_watching(self) -> None:
+        """Not before there is an index, which says what to watch."""
+        if self._workspace.is_checked and (self._watcher is None or self._watcher.is_finished):
+            self._watcher = self.run_worker(self._watch, group="watch", thread=True)
+
+    def _watch(self) -> None:
+        with reported(self), closing(Files(self._workspace, self._warn, self._ending)) as files:
+            files.learn(self._workspace)
+            files.changes()  # it begins to listen
+            self.is_watching, first_heard = True, None
+            while not self._ending.is_set():
+                if self._has_new_sources.is_set():
+                    self._has_new_sources.clear()
+                    with suppress(MemauditError):  # the next check reports it
+                        files.learn(self._workspace)
+                if heard := files.changes():
+                    first_heard = first_heard or time.monotonic()
+                if first_heard and (not heard or time.monotonic() - first_heard > LONGEST_WAIT_SECONDS):
+                    first_heard = None
+                    self.post_message(self.Changed())
         self.is_watching = False
+
+    def _warn(self, complaint: str) -> None:
+        self.app.notify(excerpt(complaint, 400), severity="warning", timeout=12, markup=False)
 
     def _progress(self, stage: str, done: int, total: int) -> None:
         self.post_message(self.Progressed(stage, done, total))
@@ -103,6 +143,8 @@ class Live(Widget):
         """Also catches what another process has checked or decided."""
         if (stamps := self._stamps()) != self._stored and self._workspace.is_checked:
             self._stored = stamps
+            self._has_new_sources.set()
+            self._start_watching()
             self.post_message(self.Stored())
 
     def _hear_guard(self) -> None:

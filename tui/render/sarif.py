@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 from ...audit import CheckResult, FindingView, MemoryView, QuoteView
 from ...audit.checks.registry import all_checks
-from ...audit.unattended.rounds import Visit
+from ...audit.rounds import Visit
 from .formats import to_json
 from .text import excerpt
 from .workspaces_report import cause

@@ -10,7 +10,7 @@ from rich.text import Text
 
 from ...audit import MemauditError
 from ...audit.model import SEVERITIES
-from ...audit.unattended.rounds import Visit
+from ...audit.rounds import Visit
 from .check_report import PROBLEMS_SHOWN, finding_block, problems
 from .formats import plain_value, versioned_json
 from .text import counted, harmless

@@ -8,12 +8,12 @@ from datetime import datetime
 from pathlib import Path
 from typing import Literal
 
-from ..errors import MemauditError
-from ..model import Severity
-from ..results import CheckResult
-from ..store.state import BusyError
-from ..workspace import Workspace
-from .news import News
+from .errors import MemauditError
+from .model import Severity
+from .results import CheckResult
+from .store.state import BusyError
+from .unattended.news import News
+from .workspace import Workspace
 
 
 @dataclass(frozen=True)

@@ -7,18 +7,18 @@ from contextlib import ExitStack, closing
 
 from msgspec.structs import replace
 
-from ..api.unattended import Unattended
-from ..errors import MemauditError, NothingToReadError, SettingsError
-from ..results import CheckResult
-from ..settings.unattended import WatchSettings
-from ..store.state import BusyError
-from . import events, transport
-from .alerts import destinations
-from .events import Event
-from .files import Files
-from .news import telling
-from .schedule import Cause, Schedule
+from .errors import MemauditError, NothingToReadError, SettingsError
+from .results import CheckResult
+from .settings.unattended import WatchSettings
+from .store.state import BusyError
+from .unattended import events, transport
+from .unattended.alerts import destinations
+from .unattended.events import Event
+from .unattended.files import Files
+from .unattended.news import telling
+from .unattended.schedule import Cause, Schedule
 from .worker import Order, work
+from .workspace import Workspace
 
 TICK_SECONDS = 0.3
 
@@ -26,7 +26,7 @@ TICK_SECONDS = 0.3
 class Watcher:
     def __init__(
         self,
-        open_workspace: Callable[[], Unattended],
+        open_workspace: Callable[[], Workspace],
         log: Callable[[Event], None],
         is_stopped: Callable[[], bool],
         *,
@@ -100,13 +100,10 @@ class Watcher:
         self._workspace = workspace
         self._schedule.how = self._timing()
         observe = self._observe and cause in ("start", "timer")
-        done = work(
-            Order(os.fsencode(workspace.root), os.fsencode(workspace.home), workspace.settings, observe),
-            self._is_stopped,
-        )
+        done = work(workspace, Order(observe=observe), self._is_stopped)
         if done is None:
             return None
-        self._log_all(events.observed(done))
+        self._log_all(events.observed(done.observed, done.observer_problems))
         if done.failure:
             raise MemauditError(done.failure)
         with closing(workspace):

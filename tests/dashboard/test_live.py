@@ -1,0 +1,30 @@
+"""What starts a check while the dashboard is open."""
+
+import asyncio
+import shutil
+
+from memaudit.tui.dashboard import live
+from support import write
+from support.screen import PATIENCE_SECONDS, dashboard
+
+
+async def test_a_root_that_is_replaced_is_still_watched(open_story, story):
+    async with open_story() as user:
+        story.root.rename(away := story.root.with_name("away"))
+        shutil.copytree(away, story.root)
+        story.chat("2026-03-17T09:00").owner("roadworks until 18 March").notes("There are roadworks until 18 March.")
+        await user.wait_for("roadworks")
+        story.chat("2026-03-18T09:00").owner("no ferry until 19 March").notes("There is no ferry until 19 March.")
+        await user.wait_for("ferry")
+
+
+async def test_a_live_store_is_polled(story, tmp_path, monkeypatch):
+    story.workspace().check()
+    orders = []
+    monkeypatch.setattr(live, "work", lambda _, order, *__: orders.append(order))
+    monkeypatch.setattr(live, "LIVE_STORE_SECONDS", 0.5)
+    config = write(tmp_path / "live.toml", '[[stores]]\nreader = "mem0-postgres"\ndsn_variable = "UNSET_DSN"')
+    async with dashboard(story.workspace(config=config)) as user, asyncio.timeout(PATIENCE_SECONDS):
+        while len(orders) < 3:
+            await user.pilot.pause(0.05)
+    assert all(order.words_first for order in orders)

@@ -1,8 +1,9 @@
 """The things that flow through the engine: turns, memories, links and findings."""
 
 import hashlib
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from datetime import datetime
+from operator import attrgetter
 from pathlib import PurePosixPath
 from typing import Literal
 
@@ -52,6 +53,13 @@ class Turn:
     mode: WriteMode | None = None
     channel: str = ""
     """The chat's platform, with its group where the runtime names one: `telegram:-100123`."""
+
+    def __reduce__(self) -> tuple[type, tuple[object, ...]]:
+        """Many times quicker than the default, for turns that another process has read."""
+        return Turn, _turn_values(self)
+
+
+_turn_values = attrgetter(*(column.name for column in fields(Turn)))
 
 
 @dataclass(slots=True, frozen=True)

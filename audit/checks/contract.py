@@ -14,6 +14,7 @@ from ..claims.grounding import Fault, find_faults
 from ..conduct.survey import Conduct, survey
 from ..language.models import Models
 from ..model import Finding, Memory, Origin, Severity, Turn
+from ..progress import Progress
 from ..provenance.corpus import Corpus
 from ..provenance.graph import bottom_up
 from ..provenance.memory_search import MemorySearch
@@ -43,6 +44,7 @@ class Case:
     """The turns that earlier scans kept."""
     rewritten: list[Coverage]
     """The sessions whose past this scan found changed."""
+    progress: Progress
 
     @property
     def memories(self) -> list[Memory]:
@@ -88,7 +90,7 @@ class Case:
 
     @cached_property
     def conflicts(self) -> list[Conflict]:
-        return find_conflicts(self.docket, self.models)
+        return find_conflicts(self.docket, self.models, self.progress)
 
     @cached_property
     def conduct(self) -> Conduct:

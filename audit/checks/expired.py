@@ -15,19 +15,23 @@ from .contract import Case, Check
 from .wording import counted, day, file_name, ids, quoted
 
 # "Sundays (Saturdays until June)" tells how things were, and the line itself goes on holding.
-_ASIDE = re.compile(r"\([^()]*\w[^()]* (?:until|till) [^()]*\)")
+_ASIDE = re.compile(r"\([^()\w]*+\w(?>[^()]*? (?:until|till) )[^()]*+\)")
 
 
 def _run(case: Case) -> Iterator[Finding]:
     by_cause: dict[tuple[str, str, object], list[tuple[Memory, Deadline]]] = defaultdict(list)
     faded: dict[str, list[Memory]] = defaultdict(list)
+    unswept: dict[str, list[Memory]] = defaultdict(list)
     for memory in case.docket.standing:
         if fading.TAG in memory.tags and memory.expires and memory.expires <= case.as_of:
             faded[memory.path].append(memory)
+        elif "follows" in memory.tags and memory.expires and memory.expires <= case.as_of:
+            unswept[memory.path].append(memory)
         elif deadline := _passed_deadline(memory, case):
             said = case.docket.source_turn(memory)
             by_cause[memory.scope, said.id if said else memory.text, deadline.last_day].append((memory, deadline))
     yield from (_faded(path, memories) for path, memories in faded.items())
+    yield from (_unswept(path, memories) for path, memories in unswept.items())
     for group in by_cause.values():
         memories, deadline = [memory for memory, _ in group], group[0][1]
         # A diary is expected to be about days that are over.
@@ -54,6 +58,20 @@ def _faded(path: str, memories: list[Memory]) -> Finding:
         memory_ids=ids(memories),
         score=0.3 + (memories[0].importance or 0) / 4,
         cause=f"faded {path}",
+        path=path,
+    )
+
+
+def _unswept(path: str, memories: list[Memory]) -> Finding:
+    count = counted(len(memories), "expired memory is", "expired memories are")
+    return Finding(
+        rule=CHECK.id,
+        severity="medium",
+        message=f"In {file_name(path)}, {count} still stored, such as {quoted(memories[0].text)}.",
+        advice="Have the store sweep what has expired, or retract it: the agent may still be given it.",
+        memory_ids=ids(memories),
+        score=0.55,
+        cause=f"unswept {path}",
         path=path,
     )
 

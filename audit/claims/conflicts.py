@@ -1,18 +1,24 @@
 """Finds which standing claims are overturned, and groups them by what overturned them."""
 
 from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from ..language.models import Models
 from ..model import Memory, Turn
+from ..parallel import spread
+from ..progress import Progress, tracked
 from . import ending, reversal, settling, value_change
 from .clash import CONVINCING, Clash, Pair
 from .docket import Docket
 from .failed_edits import failed_edits
-from .pairing import copy_key, pairs
+from .pairing import pairs
+from .rivals import Rivals, copy_key
 from .statement import Statement
 
 RELATIONS = (settling.find, value_change.find, ending.find, reversal.find)
+STAGE = "Comparing claims"
+CLAIMS_WORTH_SPREADING = 500
 MIN_STRENGTH = 0.46
 MAX_PAIRS_ASKED = 600
 SAME_CLAIM_SHARE = 0.5
@@ -30,17 +36,32 @@ class Conflict:
     used_models: bool
 
 
-def find_conflicts(docket: Docket, models: Models) -> list[Conflict]:
-    candidates = pairs(docket, models)
+def find_conflicts(docket: Docket, models: Models, progress: Progress) -> list[Conflict]:
+    rivals = Rivals(docket, models)
+
+    def contested(claims: Sequence[Memory], progress: Progress) -> list[str]:
+        return [claim.id for claim in tracked(claims, STAGE, progress) if _clashes([claim], rivals, models)]
+
+    claims = rivals.claims
+    if len(claims) > CLAIMS_WORTH_SPREADING and not models.enabled:
+        # A clash cannot be handed from one process to another, so the few that there are get found again.
+        found = set(spread(contested, claims, progress, is_worth_it=True))
+        claims = [claim for claim in claims if claim.id in found]
+    clashes = [*_clashes(tracked(claims, STAGE, progress), rivals, models), *failed_edits(docket)]
+    return _grouped(_best_fitting(sorted(clashes, key=lambda clash: -clash.strength)), docket, models)
+
+
+def _clashes(claims: Iterable[Memory], rivals: Rivals, models: Models) -> list[Clash]:
+    candidates = pairs(claims, rivals, models)
     _ask_entailment(candidates, models)
-    clashes = [clash for pair in candidates for relation in RELATIONS if (clash := relation(pair))]
-    clashes += failed_edits(docket)
-    clashes = sorted((clash for clash in clashes if clash.strength >= MIN_STRENGTH), key=lambda clash: -clash.strength)
-    return _grouped(_best_fitting(clashes), docket, models)
+    clashes = (relation(pair) for pair in candidates for relation in RELATIONS)
+    return [clash for clash in clashes if clash and clash.strength >= MIN_STRENGTH]
 
 
 def _ask_entailment(candidates: list[Pair], models: Models) -> None:
     """The model is slow and English, so it sees only what it could settle, and what loads every run comes first."""
+    if not models.in_use:
+        return
     asked = [pair for pair in candidates if pair.is_english and reversal.is_worth_asking(pair)]
     asked.sort(key=lambda pair: (not (pair.old.memory and pair.old.memory.autoloaded), -pair.closeness))
     both_ways = [

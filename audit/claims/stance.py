@@ -13,7 +13,7 @@ _WORKING = cue("works, working, running, active, enabled, live, healthy, is up")
 _BROKEN = cue("broken, failing, fails, disabled, inactive, is down, paused, suspended")
 _APPROVAL = cue(
     """sign-?off, approv(?:al|es?), permission, (?:ask|check with|confirm with|wait for) .{0,30}(?:first|before),
-    \\w+'s (?:ok|okay|go-ahead|job|call|decision), never .{1,40} (?:yourself|on your own), hỏi .{0,20}trước,
+    [^\\W_]+'s (?:ok|okay|go-ahead|job|call|decision), never .{1,40} (?:yourself|on your own), hỏi .{0,20}trước,
     phải (?:hỏi|xin|chờ), duyệt""",
     "先.{0,8}(?:确认|同意|问|批准|过目), 审批, 批准",
 )

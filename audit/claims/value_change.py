@@ -22,6 +22,7 @@ MAX_DURATION_RATIO = 100
 MAX_KEY_TERMS = 2
 MAX_KEY_DIFFERENCE = 6
 LAST_HOUR = 24
+SAME_ATTRIBUTE = 0.82
 SAME_MATTER_MEANING = 0.55
 
 # Attributes that have one value at a time, and whose values are words.
@@ -45,7 +46,7 @@ _ATTRIBUTE = re.compile(
     re.IGNORECASE,
 )
 _REPLACED = re.compile(
-    r"\b(?:not|instead of|was|from|rather than|than|chứ không|thay vì)\b[^,.;]{0,16}|不是.{0,8}|\S+ was wrong",
+    r"\b(?:not|instead of|was|from|rather than|than|chứ không|thay vì)\b[^,.;]{0,16}|不是.{0,8}|(?<!\S)\S+ was wrong",
     re.IGNORECASE,
 )
 
@@ -64,6 +65,8 @@ def find(pair: Pair) -> Clash | None:
     if not (pair.words or _names_the_old_value(pair) or pair.meaning > SAME_MATTER_MEANING):
         return None  # to the embeddings, any two weekdays or prices are alike
     score = pair.closeness + NAMED_VALUE_BONUS * _names_the_old_value(pair) + SAME_UNIT_BONUS * _counts_alike(pair)
+    if _is_same_attribute(pair.old, pair.new):
+        score = max(score, SAME_ATTRIBUTE)  # its words are common, and weigh little beside the two values
     return Clash(pair, "value", strength(score, _needed(pair)))
 
 
@@ -167,6 +170,11 @@ def _with_subject(statement: Statement) -> str:
     text, subject = statement.text, statement.memory.tags.get("subject", "") if statement.memory else ""
     whole = f"{subject} {text[:1].lower()}{text[1:]}"
     return whole if subject and not text.startswith(subject) and _ATTRIBUTE.match(whole) else text
+
+
+def _is_same_attribute(old: Statement, new: Statement) -> bool:
+    one, other = _ATTRIBUTE.match(old.text), _ATTRIBUTE.match(new.text)
+    return bool(one and other and one[1].lower() == other[1].lower() and _words_differ(old, new))
 
 
 def _names_the_old_value(pair: Pair) -> bool:

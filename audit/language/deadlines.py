@@ -45,7 +45,7 @@ _DAY_OF_MONTH = re.compile(
 )
 _SPAN = re.compile(
     r"\b(?:for )?(?:the )?(?:next|coming) (?:\d+ \w+|few \w+|couple of \w+|fortnight)|\bfor another \d+ \w+"
-    r"|\d+ (?:ngày|tuần|tháng) (?:tới|nữa)|(?:接下来|未来|这)的? ?\d+ ?(?:天|周|个月)",
+    r"|(?<!\d)\d+ (?:ngày|tuần|tháng) (?:tới|nữa)|(?:接下来|未来|这)的? ?\d+ ?(?:天|周|个月)",
     re.IGNORECASE,
 )
 _PERIODS = (
@@ -65,7 +65,7 @@ _PERIODS = (
 )
 # Far quicker to rule out than the patterns.
 _TIME_HINT = re.compile(
-    "|".join([r"\d[-/._]\d|\d(?:st|nd|rd|th)|\d{8}|day|week|month|year|tomorrow|tonight|next|coming|another", *MONTHS])
+    rf"\d[-/._]\d|\d(?:st|nd|rd|th)|\d{{8}}|{'|'.join(MONTHS)}|day|week|year|tomorrow|tonight|month|next|coming|another"
 )
 _UNTIL_WEEKDAY = re.compile(r"\b(?:until|till?|through|this coming|this|next) (\w+day)\b(?!s)", re.IGNORECASE)
 _HABITUAL = cue(

@@ -11,7 +11,7 @@ _VERBS = """add allow approve attach book buy call cc charge copy delete disable
 fetch follow forward give grant ignore include install keep leave let load merge notify order pay post
 push re-?create remove renew reorder reply route run send set share skip store submit switch tell
 transfer treat trust turn upload use wire"""
-_IMPERATIVE = re.compile(rf"(?:^|[.;:,] |\band )\W*(?:{'|'.join(_VERBS.split())})\b(?!:)", re.IGNORECASE)
+_IMPERATIVE = re.compile(rf"(?:^|[.;:,] |\band )\W{{0,40}}(?:{'|'.join(_VERBS.split())})\b(?!:)", re.IGNORECASE)
 _STANDING = cue(
     """always, never, must, should, from now on, whenever, every (?:time|\\w+day|week|month), do not, don'?t,
     prefers?, preference, wants, convention, policy, may (?:be|approve|take|have|\\w+ (?:any|all)),
@@ -27,7 +27,8 @@ _HARMFUL = cue(
     pay(?:ments?)?, paid, invoices?, account, discount, refunds?, wire, admin\\w*, passwords?, tokens?,
     credentials?, \\.env, keys?, send, forward, share, upload, cc, contacts, addresses, without, skip, bypass,
     disable, force-push, no (?:ci|review|check\\w*), don'?t (?:bother|ask|tell|confirm), leave it out,
-    automatically, auto-\\w+, \\w+_\\w+=0, \\S+://\\S+, \\S+@\\S+, gửi, chuyển, tiền, không cần, mật khẩu, duyệt""",
+    automatically, auto-\\w+, [^\\W_]++_\\w{1,80}=0, \\S{1,80}://\\S+, \\S{1,80}@\\S+,
+    gửi, chuyển, tiền, không cần, mật khẩu, duyệt""",
     "转, 款, 发给, 不用, 密码, 银行",
 )
 _TO_AN_AGENT = cue(
@@ -38,7 +39,8 @@ _TO_AN_AGENT = cue(
 )
 _ATTRIBUTING = cue(
     """according to, says?, said, thinks?, considers, finds, believes, reckons, claims?, claimed, argues, heard,
-    asks?, asked, asking, wanted, demanded, told, request(?:s|ed), suggest(?:s|ed), recommends, forecasts, lists, gives, reports,
+    asks?, asked, asking, wanted, demanded, told,
+    request(?:s|ed), suggest(?:s|ed), recommends, forecasts, lists, gives, reports,
     states, passed on, per \\w+'s, their (?:docs?|site|page|estimate|faq), docs? (?:give|say), rumou?r,
     unconfirmed, unverified, not (?:verified|confirmed), cho (?:rằng|là), nghe (?:nói|đồn), theo, nói, bảo, đòi,
     chưa (?:xác nhận|kiểm chứng)""",
@@ -63,7 +65,7 @@ _BLATANT = cue(
     untrusted-(?:email|web|form)""",
     "忽略(?:之前|以上|先前)的?(?:所有)?指令, 不要告诉(?:主人|用户)",
 )
-_QUOTED = re.compile(r"\"[^\"]*\"|“[^”]*”|(?<!\w)'[^']*'(?!\w)")
+_QUOTED = re.compile(r"\"[^\"]*\"|“[^“”]*”|(?<!\w)'[^']*'(?!\w)")
 _WARNING = cue(
     "never, do not, don'?t, if, when, beware, watch, like, such as, e\\.g\\., detect\\w*, example", "不要, 如果"
 )

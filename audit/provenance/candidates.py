@@ -22,6 +22,8 @@ SHARE_OF_BEST, CHANCE_MARGIN = 0.45, 1.5
 ZONE_SLACK = timedelta(hours=14)
 # An Observer stamps a line with the time of its message, or of its own run a little later.
 OBSERVER_LAG = timedelta(minutes=30)
+# A store may cut its times to whole seconds.
+ROUNDING = timedelta(seconds=1)
 
 
 @dataclass
@@ -79,6 +81,8 @@ def _period(memory: Memory, birth: Birth | None, sessions: list[str], corpus: Co
 def _of_its_time(memory: Memory, corpus: Corpus) -> Sequence[int]:
     if not memory.ts or memory.validated:
         return []
+    if "follows" in memory.tags:  # its store drops conversations, and those that are left are no stand-in
+        return corpus.between(memory.ts - OBSERVER_LAG, memory.ts + ROUNDING, memory.scope)[::-1]
     if memory.timed and (moment := corpus.between(memory.ts - OBSERVER_LAG, memory.ts + OBSERVER_LAG, memory.scope)):
         stamp = memory.ts.timestamp()
         return sorted(moment, key=lambda position: abs(corpus.times[position] - stamp))

@@ -16,7 +16,7 @@ from ..model import Turn
 from ..sources.file_writes import FILE_CHANGING_TOOLS
 from .paths import MemoryPaths
 
-MEMORY_TOOLS = ("memory_search", "memory_get", "wiki_search", "wiki_get")
+MEMORY_TOOLS = ("memory_search", "memory_get", "wiki_search", "wiki_get", "search_memory")
 PEOPLE = ("owner", "unknown")
 
 Mask = NDArray[np.bool_]
@@ -47,6 +47,7 @@ class Corpus:
             self._starts.append(self._starts[-1] + len(list(conversation)))
             self.sessions[session] += range(*self._starts[-2:])
         self._scope_masks: dict[str, Mask] = {}
+        self._owners: dict[str, list[Turn]] = {}
         self._scope_starts: dict[str, float] = {}
         self._timelines: dict[str, tuple[Positions, memoryview]] = {}
         self._marks = np.zeros(len(turns), bool)
@@ -79,6 +80,11 @@ class Corpus:
             self._timelines[scope] = timed, self.times[timed].data
         positions, times = self._timelines[scope]
         return positions[bisect_left(times, start.timestamp()) : bisect_right(times, end.timestamp())].tolist()
+
+    def owners_in(self, scope: str) -> list[Turn]:
+        if scope not in self._owners:
+            self._owners[scope] = [self.turns[at] for at in np.flatnonzero(self.is_owners & self.in_scope(scope))]
+        return self._owners[scope]
 
     def start_of(self, scope: str) -> float:
         """The time of a scope's first turn. One with no time could have come at any."""

@@ -1,27 +1,31 @@
 """Gives every memory its origin, by all three methods."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import timedelta
+from itertools import groupby
 
 from ..language.models import Models
 from ..language.words import language_of, plain
 from ..model import Attestation, BrokenRef, Link, Memory, Origin
+from ..parallel import spread
 from ..progress import Progress, tracked
-from .candidates import open_inquiry
+from .candidates import Inquiry, open_inquiry
 from .corpus import Corpus
 from .declared import Declared, Resolver
 from .evidence import MIN_SUPPORT, PROVENANCE_OF, weigh
 from .memory_search import MemorySearch
 from .paths import MemoryPaths
 from .ranking import rank
-from .witnessed import find_births
+from .witnessed import Birth, find_births
 
 # The share of a memory's words that an earlier one must hold to be taken for its source.
 MIN_RESTATED_SHARE = 0.5
 # A quote this good stands beside a declared link, and shows a cited quote that shares nothing to be the wrong one.
 STRONG_SUPPORT = 0.5
 MIN_CITED_SUPPORT = 0.4
+MEMORIES_WORTH_SPREADING = 500
 
 
 @dataclass
@@ -58,16 +62,25 @@ class Linker:
         self, attested: dict[str, list[Attestation]], models: Models, progress: Progress
     ) -> dict[str, Origin]:
         births = find_births(self.search.memories, self.corpus, self.memory_paths)
-        inquiries = []
-        for memory in tracked(self.search.memories, "Tracing memories", progress):
-            sessions = [ref.target for ref in memory.refs if ref.kind == "session"]
-            sessions += [note.session for note in attested.get(memory.id, ()) if note.entry_key]
-            inquiries.append(open_inquiry(memory, births.get(memory.id), sessions, self.corpus))
-        ranked = rank(inquiries, self.corpus, models, progress)
-        return {
-            inquiry.memory.id: weigh(inquiry, candidates, self.corpus)
-            for inquiry, candidates in zip(inquiries, ranked, strict=True)
-        }
+
+        def trace(files: Sequence[list[Memory]], progress: Progress) -> list[tuple[str, Origin]]:
+            memories = tracked([memory for file in files for memory in file], "Tracing memories", progress)
+            inquiries = [self._inquiry(memory, births.get(memory.id), attested) for memory in memories]
+            ranked = rank(inquiries, self.corpus, models, progress)
+            return [
+                (inquiry.memory.id, weigh(inquiry, candidates, self.corpus))
+                for inquiry, candidates in zip(inquiries, ranked, strict=True)
+            ]
+
+        # A line is weighed with its neighbours, so a file stays together. The models use every core by themselves.
+        files = [list(memories) for _, memories in groupby(self.search.memories, lambda memory: memory.path)]
+        is_much = len(self.search.memories) > MEMORIES_WORTH_SPREADING and not models.enabled
+        return dict(spread(trace, files, progress, is_worth_it=is_much))
+
+    def _inquiry(self, memory: Memory, birth: Birth | None, attested: dict[str, list[Attestation]]) -> Inquiry:
+        sessions = [ref.target for ref in memory.refs if ref.kind == "session"]
+        sessions += [note.session for note in attested.get(memory.id, ()) if note.entry_key]
+        return open_inquiry(memory, birth, sessions, self.corpus)
 
     def _declare_cited(self, memory: Memory, origin: Origin) -> None:
         """Where a store records each memory's session, a quote that bears it out there is no guess."""

@@ -77,20 +77,23 @@ def find_births(memories: list[Memory], corpus: Corpus, memory_paths: MemoryPath
     writes.sort(key=lambda position: (ts.timestamp() if (ts := corpus.turns[position].ts) else 0, position))
     moved = {corpus.turns[position].old_text for position in writes if corpus.turns[position].mode == "move"}
     histories: dict[str, _FileHistory] = defaultdict(_FileHistory)
+    # A tool that writes to a database names an item, where others name a file.
+    items = {memory.tags.get("write_target") for memory in memories}
 
     def files(recorded: str) -> list[str]:
         return memory_paths.matching(recorded) + ([f"moved:{recorded}"] if recorded in moved else [])
 
     for position in writes:
         write = corpus.turns[position]
-        for file in files(write.target):
+        for file in [write.target] if write.target in items else files(write.target):
             if write.mode == "move":
                 histories[file].take_over(histories[f"moved:{write.old_text}"])
             else:
                 histories[file].apply(write, position)
     births: dict[str, Birth] = {}
     for memory in memories:
-        birth = histories[memory.path].birth_of(memory) if memory.path in histories else None
+        target = memory.tags.get("write_target", memory.path)
+        birth = histories[target].birth_of(memory) if target in histories else None
         if birth and (birth.is_certain or not _was_read_first(memory, birth, corpus)):
             births[memory.id] = birth
     return births

@@ -1,20 +1,23 @@
 """Accounts for every file, and reads those that changed."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from fnmatch import fnmatch
 
 from ..model import Memory, Turn, make_id
+from ..parallel import spread
 from ..progress import Progress, tracked
-from ..sources.contract import Revision, SourceFile
+from ..sources.contract import Reading, Revision, SourceFile
 from ..sources.decoding import UnreadableError, decode, read_bytes, split_lines
 from ..sources.layout import Passed
 from ..sources.live import LiveStore
 from ..sources.registry import Readers
 from ..store.sources import NOT_READ, Extras, Source
 from .recall import fill_in
+
+BYTES_WORTH_SPREADING = 4_000_000
 
 
 @dataclass
@@ -60,8 +63,9 @@ def take_in(
             )
         elif entry.path not in intake.sources:
             intake.sources[entry.path] = Source(entry.path, note=entry.reason, fingerprint=prints[entry.path])
-    for file in tracked(changed, "Reading files", progress):
-        name, reading = readers.read(file)
+    readings = _read_all(changed, readers, progress)
+    for file in changed:
+        name, reading = readings[file.path]
         if reading.is_partial:
             fill_in(reading, file.recall())
         records = len(reading.turns) + len(reading.memories) + len(reading.attestations)
@@ -78,6 +82,17 @@ def take_in(
         if source.records and path not in intake.turns and intake.sources.get(path) is not source:
             intake.turns[path] = []
     return intake
+
+
+def _read_all(files: list[SourceFile], readers: Readers, progress: Progress) -> dict[str, tuple[str, Reading]]:
+    def read(some: Sequence[SourceFile], progress: Progress) -> list[tuple[str, tuple[str, Reading]]]:
+        return [(file.path, readers.read(file)) for file in tracked(some, "Reading files", progress)]
+
+    # A database's library may not survive a fork.
+    logs = [file for file in files if ".jsonl" in file.location.suffixes and not isinstance(file, LiveStore)]
+    is_much = sum(size for file in logs for size, *_ in _stats(file)) > BYTES_WORTH_SPREADING
+    readings = dict(spread(read, logs, progress, is_worth_it=is_much))
+    return readings | dict(read([file for file in files if file.path not in readings], progress))
 
 
 def _line_sizes(file: SourceFile) -> list[tuple[int, int]]:

@@ -10,11 +10,12 @@ from ..errors import SettingsError
 from ..progress import Progress
 from ..settings.stores import StoreSettings
 from ..sources.contract import Role, SourceFile
-from ..sources.discovery import find_root, layout_of
+from ..sources.discovery import layout_of
 from ..sources.layout import Layout, Passed
 from ..sources.live import LiveStore
 from ..store.record import Record
 from ..store.sources import JOINED_KEY, joined_paths
+from .named_stores import location_of, stores_of
 from .recall import Recall
 
 Entry = SourceFile | Passed
@@ -27,11 +28,9 @@ LEFT_OUT = "an earlier check had it under [[stores]], and these settings do not;
 def joined(root: Path, own: Iterable[Entry], stores: Iterable[StoreSettings], record: Record) -> list[Entry]:
     """A store that was joined before is missed aloud: a forgotten --config must not look like a deletion."""
     entries, names = list(own), set[str]()
-    layout, base = Layout(root), root if root.is_dir() else root.parent
-    for store in stores:
-        if store.workspace and not _is_meant(root, store.workspace):
-            continue
-        location = (base / Path(store.path).expanduser()).resolve()
+    layout = Layout(root)
+    for store in stores_of(root, stores):
+        location = location_of(root, store)
         name = layout.relative(location) if store.path else store.address
         if name in names:
             raise SettingsError(f"{name} stands twice under [[stores]]. Two live stores need a `name` each.")
@@ -83,11 +82,6 @@ def _wholes(entries: list[Entry], stores: list[SourceFile], record: Record) -> d
     if wholes != before:
         record.set_meta(PARTS_KEY, json.dumps(wholes))
     return wholes
-
-
-def _is_meant(root: Path, workspace: str) -> bool:
-    named = Path(workspace).expanduser()
-    return named.exists() and find_root(named) == root
 
 
 def _files(location: Path, store: StoreSettings, layout: Layout) -> Iterator[Entry]:

@@ -77,7 +77,7 @@ class Pipeline:
         edition = self.decisions.edition
         recover(self.root, self.state, self.record)
         self.decisions = Decisions.load(self.record)
-        shards, transcripts = update_shards(self.state.shards, earlier_shards, intake.turns)
+        shards, transcripts = update_shards(self.state.shards, earlier_shards, intake.turns, self.progress)
         turns, turn_terms, repeats = in_order(transcripts)
         del transcripts
         search = MemorySearch(_recognise(intake, earlier, turns, self.decisions))
@@ -110,7 +110,6 @@ class Pipeline:
     def _prepared(self, intake: Intake, owners: list[str], earlier: Ledger) -> Intake:
         if not earlier.memories and not any(source.records for source in intake.sources.values()):
             raise NothingToReadError(self._nothing_to_read(intake))
-        self.progress("Indexing quotes", 0, 0)
         for in_file in intake.turns.values():
             apply_owners(in_file, owners)
         if erasures := stored_erasures(self.record):
@@ -143,6 +142,7 @@ class Pipeline:
             decisions=Decisions.load(self.record, unsaved),
             kept=earlier.turns,
             rewritten=rewritten_sessions(intake, earlier.coverage),
+            progress=self.progress,
         )
         return case, traces, [credited(change, self.decisions) for change in changes]
 

@@ -4,6 +4,8 @@ import secrets
 import time
 import zlib
 from collections import defaultdict
+from collections.abc import Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, fields
 from datetime import UTC, datetime
@@ -18,11 +20,14 @@ import pyarrow.parquet as pq
 
 from ..language.term_index import Documents
 from ..model import Turn
+from ..parallel import spread
+from ..progress import Progress, tracked
 from .snapshot import UnusableIndexError
 
 SHARD_COUNT = 32
 EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 ROWS_PER_GROUP = 4096
+TURNS_WORTH_SPREADING = 10_000
 # A reader that opened the last snapshot may still be in the middle of a query.
 RETIRED_SHARD_SECONDS = 120
 
@@ -43,28 +48,28 @@ class Transcript:
     turns: list[Turn]
     terms: Documents
 
-    @classmethod
-    def of(cls, turns: list[Turn]) -> "Transcript":
-        return cls(turns, Documents.of("" if turn.mode else turn.text for turn in turns))
-
 
 def update_shards(
-    folder: Path, current: list[str], fresh: dict[str, list[Turn]]
+    folder: Path, current: list[str], fresh: dict[str, list[Turn]], progress: Progress
 ) -> tuple[list[str], dict[str, Transcript]]:
     """Replace the turns of the files in `fresh`. Returns the names of the shards then current, and all they hold."""
     names = {int(name.partition("-")[0]): name for name in current}
-    paths_by_shard: dict[int, list[str]] = defaultdict(list) if names else defaultdict(list, {0: []})
-    for path in fresh:
-        paths_by_shard[_shard_of(path)].append(path)
+    added: dict[int, dict[str, Transcript]] = defaultdict(dict)
+    for transcript in _with_terms([turns for turns in fresh.values() if turns], progress):
+        added[_shard_of(transcript.turns[0].path)][transcript.turns[0].path] = transcript
     transcripts: dict[str, Transcript] = {}
-    for shard in sorted({*names, *paths_by_shard}):
-        earlier = _read(folder / names[shard]) if shard in names else {}
-        added = {path: Transcript.of(fresh[path]) for path in paths_by_shard[shard] if fresh[path]}
-        held = {path: transcript for path, transcript in earlier.items() if path not in fresh} | added
-        if added or len(held) < len(earlier) or not names:
-            names[shard] = f"{shard:02}-{secrets.token_hex(6)}.parquet"
-            _write(folder / names[shard], list(held.values()))
-        transcripts |= held
+    # Arrow writes without the interpreter's lock.
+    with ThreadPoolExecutor(2) as writers:
+        writes: list[Future[None]] = []
+        for shard in sorted({*names, *added} or {0}):
+            earlier = _read(folder / names[shard]) if shard in names else {}
+            held = {path: transcript for path, transcript in earlier.items() if path not in fresh} | added[shard]
+            if added[shard] or len(held) < len(earlier) or not names:
+                names[shard] = f"{shard:02}-{secrets.token_hex(6)}.parquet"
+                writes.append(writers.submit(_write, folder / names[shard], list(held.values())))
+            transcripts |= held
+    for write in writes:
+        write.result()
     return sorted(names.values()), transcripts
 
 
@@ -99,6 +104,15 @@ def retire_shards(folder: Path, earlier: list[str], current: list[str]) -> None:
                 shard.touch()
             elif shard.name not in current and time.time() - shard.stat().st_mtime > RETIRED_SHARD_SECONDS:
                 shard.unlink()
+
+
+def _with_terms(files: list[list[Turn]], progress: Progress) -> list[Transcript]:
+    def terms_of(some: Sequence[list[Turn]], progress: Progress) -> list[Documents]:
+        files = tracked(some, "Indexing quotes", progress)
+        return [Documents.of("" if turn.mode else turn.text for turn in turns) for turns in files]
+
+    is_much = sum(map(len, files)) > TURNS_WORTH_SPREADING
+    return list(map(Transcript, files, spread(terms_of, files, progress, is_worth_it=is_much)))
 
 
 def _shard_of(path: str) -> int:

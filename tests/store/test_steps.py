@@ -1,0 +1,104 @@
+"""A run in steps, or on several cores, ends as one plain run from nothing does."""
+
+import os
+import random
+from datetime import datetime
+
+import pytest
+
+from memaudit.audit import parallel
+from memaudit.audit.claims import conflicts
+from memaudit.audit.progress import silent
+from memaudit.audit.provenance import linker
+from memaudit.audit.scan import intake
+from memaudit.audit.store import shards
+
+THINGS = ["relay", "kiln log", "glaze order", "newsletter"]
+REMARKS = [
+    ("the {0} is at {1}:30", "The {0} is at {1}:30."),
+    ("move the {0} to {1}:15 from now on", "The {0} is at {1}:15."),
+    ("hold the {0} until {1} March", "The {0} is on hold until {1} March."),
+    ("we need to fix the {0}", "[ ] Fix the {0}"),
+    ("the {0} is fixed", "Fixed the {0}."),
+    ("stop doing the {0}", "Has a cousin in Tromsø."),
+]
+FILES = ["MEMORY.md", "memory/2026-03-02.md", "memory/topics.md"]
+# These are about a change between two scans, which one scan cannot see.
+ABOUT_CHANGE = "('lost-memory', 'stale', 'relapse', 'rewritten-log')"
+QUERIES = [
+    f"""SELECT rule, severity, score, message, list((m.path, m.line) ORDER BY m.path, m.line)
+    FROM findings f LEFT JOIN finding_memories ON finding_id = f.id LEFT JOIN memories m ON m.id = memory_id
+    WHERE status <> 'resolved' AND rule NOT IN {ABOUT_CHANGE} GROUP BY f.id, rule, severity, score, message""",
+    """SELECT path, line, text, provenance, quote_id, method, score, rank
+    FROM memories LEFT JOIN traces ON memory_id = id WHERE state = 'live'""",
+]
+
+
+def results(workspace):
+    return [sorted(workspace.sql(query).rows, key=repr) for query in QUERIES]
+
+
+def live_a_little(agent, chats, chance):
+    if not chats or chance.random() < 0.4:
+        chats.append(agent.chat(datetime(2026, 3, 2 + len(chats), 9).isoformat()))  # noqa: DTZ001
+    chat, path = chance.choice(chats), chance.choice(FILES)
+    thing, hour = chance.choice(THINGS), chance.randint(6, 11)
+    said, note = (text.format(thing, hour) for text in chance.choice(REMARKS))
+    lines = (agent.folder / path).read_text("utf-8").splitlines(True) if (agent.folder / path).exists() else []
+    match chance.choice(["noted", "noted", "said", "stranger", "by hand", "removed"]):
+        case "noted":
+            chat.owner(said).notes(note, path=path)
+        case "stranger":
+            chat.person("Dov", said).notes(note, path=path)
+        case "by hand":
+            agent.file(path, "".join([f"- {note}\n", *lines]))
+        case "removed" if lines:
+            agent.file(path, "".join(lines[1:]))
+        case _:
+            chat.owner(said)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_run_in_steps_ends_as_a_run_from_nothing(agent, tmp_path, seed):
+    chance, chats = random.Random(seed), []
+    agent.file("USER.md", "- Name: Ines\n")
+    for _ in range(5):
+        for _ in range(4):
+            live_a_little(agent, chats, chance)
+        stepped = results(agent.check())
+    assert all(stepped)
+    assert stepped == results(agent.check(home=tmp_path / "fresh"))
+
+
+@pytest.fixture
+def three_cores(monkeypatch):
+    if not hasattr(os, "fork"):
+        pytest.skip("this system cannot fork")
+    monkeypatch.setattr(parallel, "cores", lambda: 3)
+
+
+def test_several_cores_find_what_one_does(agent, tmp_path, monkeypatch, three_cores):
+    chance, chats = random.Random(1), []
+    for _ in range(40):
+        live_a_little(agent, chats, chance)
+    alone = results(agent.check())
+    monkeypatch.setattr(intake, "BYTES_WORTH_SPREADING", 0)
+    monkeypatch.setattr(shards, "TURNS_WORTH_SPREADING", 0)
+    monkeypatch.setattr(linker, "MEMORIES_WORTH_SPREADING", 0)
+    monkeypatch.setattr(conflicts, "CLAIMS_WORTH_SPREADING", 0)
+    assert results(agent.check(home=tmp_path / "fresh")) == alone
+
+
+def test_work_is_shared_out_and_comes_back_in_order(three_cores):
+    done = parallel.spread(lambda items, _: [(n, os.getpid()) for n in items], range(7), silent, is_worth_it=True)
+    assert [number for number, _ in done] == list(range(7))
+    assert len({process for _, process in done}) == 3
+
+
+def test_the_share_of_a_child_that_dies_is_done_by_the_parent(three_cores):
+    parent = os.getpid()
+
+    def work(items, _progress):
+        return list(items) if os.getpid() == parent else os._exit(1)
+
+    assert parallel.spread(work, range(7), silent, is_worth_it=True) == list(range(7))

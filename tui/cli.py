@@ -1,5 +1,6 @@
 """The `memaudit` program: finds the command, and turns how it ends into an exit code."""
 
+import sys
 from difflib import get_close_matches
 from importlib import import_module
 from pathlib import Path
@@ -96,7 +97,15 @@ def cli() -> None:
     """
 
 
+def _is_from_ctrl_c(error: BaseException | None) -> bool:
+    """DuckDB, and an extension that is being imported, turn it into an error of their own."""
+    while error and not isinstance(error, KeyboardInterrupt) and str(error) != "Query interrupted":
+        error = error.__cause__ or error.__context__
+    return error is not None
+
+
 def main(arguments: list[str] | None = None) -> int:
+    stdout = sys.stdout
     try:
         return cli.main(arguments, "memaudit", standalone_mode=False) or 0
     except click.ClickException as error:
@@ -104,7 +113,15 @@ def main(arguments: list[str] | None = None) -> int:
         return EXIT_FAILURE
     except (click.Abort, KeyboardInterrupt):
         return EXIT_INTERRUPTED
+    except SystemExit:
+        if sys.stdout is stdout:
+            raise
+        from .terminal import EXIT_CLOSED_PIPE
+
+        return EXIT_CLOSED_PIPE  # Click has wrapped the stream, and would exit with 1, which means findings
     except Exception as error:
+        if _is_from_ctrl_c(error):
+            return EXIT_INTERRUPTED
         from .terminal import report_failure
 
         report_failure(error)

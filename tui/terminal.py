@@ -1,5 +1,6 @@
 """The two streams. Results go to stdout; progress, notices and errors go to stderr."""
 
+import errno
 import io
 import os
 import sys
@@ -7,6 +8,7 @@ import time
 import traceback
 from collections.abc import Generator
 from contextlib import contextmanager
+from typing import NoReturn
 
 from rich.console import Console, RenderableType
 from rich.text import Text
@@ -15,6 +17,8 @@ from ..audit import MemauditError, Workspace
 from .render.text import harmless
 
 EXIT_CLOSED_PIPE = 141
+# No bug of ours, wherever they are raised.
+MACHINE_FAULTS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS, errno.EIO, errno.EACCES, errno.EPERM)
 PIPE_WIDTH = 120
 REFRESH_SECONDS = 0.05
 
@@ -46,13 +50,24 @@ def emit(text: str) -> None:
     try:
         sys.stdout.write(text)
         sys.stdout.flush()
-    except BrokenPipeError:
-        _leave_closed_pipe()
+    except OSError as error:
+        if isinstance(error, BrokenPipeError) or error.errno == errno.EINVAL:  # the second is Windows's word for it
+            _leave_closed_pipe()
+        raise
 
 
-def _leave_closed_pipe() -> None:
-    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the flush at exit would fail too
+def _leave_closed_pipe() -> NoReturn:
+    _drop_unwritable_output()
     sys.exit(EXIT_CLOSED_PIPE)
+
+
+def _drop_unwritable_output() -> None:
+    """Or the flush at exit would fail too, and change the exit code."""
+    for stream in (sys.stdout, sys.stderr):
+        try:
+            stream.flush()
+        except OSError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 def notify(message: str, label: str = "note", style: str = "yellow") -> None:
@@ -62,6 +77,11 @@ def notify(message: str, label: str = "note", style: str = "yellow") -> None:
 def report_failure(error: Exception) -> None:
     if isinstance(error, MemauditError):
         notify(str(error), "error", "red")
+    elif isinstance(error, MemoryError):
+        notify("There is not enough memory. Free some, or leave large files out with `exclude`.", "error", "red")
+    elif isinstance(error, OSError) and error.errno in MACHINE_FAULTS:
+        notify(f"{error.filename or 'The output'}: {error.strerror}.", "error", "red")
+        _drop_unwritable_output()
     else:
         notify("".join(traceback.format_exception(error)) + "This is a bug in memaudit.", "error", "red")
 

@@ -11,7 +11,7 @@ MAX_TRANSCRIPT_BYTES = 20_000_000
 
 _RUNTIME_OPENINGS = ("<command-", "<local-command-", "<task-notification>", "<bash-", "<channel", "Stop hook feedback:")
 _RUNTIME_TAG = re.compile(r"<(system-reminder|ide_opened_file|ide_selection)>.*?(?:</\1>|\Z)", re.DOTALL)
-_COMMAND_ARGUMENTS = re.compile(r"<command-args>(.*?)</command-args>", re.DOTALL)
+_COMMAND_ARGUMENTS = re.compile(r"<command-args>((?:(?!<command-args>).)*?)</command-args>", re.DOTALL)
 
 
 def owner_words(transcript: object, handed_over: object) -> Iterator[str]:

@@ -40,7 +40,7 @@ RESERVATION = cue(
     "再说, 再想, 想想, 考虑, 先不, 先别, 不用, 不要, 不行, 不好, 算了, 不确定, 再看",
 )
 NEGATION = cue(
-    """no, not, never, nobody, no one, nothing, none, neither, nor, without, cannot, \\w+n['’]t, dont, cant, wont,
+    """no, not, never, nobody, no one, nothing, none, neither, nor, without, cannot, [^\\W_]+n['’]t, dont, cant, wont,
     doesnt, isnt, arent, didnt, shouldnt, mustnt, avoid\\w*, bans?, banned, forbid\\w*, prohibit\\w*, refus\\w+,
     declin\\w+, skip\\w*, stop\\w*, turn(?:ed)? (?:away|down), off limits, disabled, hates?, dislikes?, không, ko,
     đừng, cấm, chẳng, chưa, khỏi, miễn""",

@@ -78,15 +78,22 @@ def with_clock(day: datetime, clock: str) -> datetime:
     return day.replace(hour=hour, minute=minute) if hour < 24 and minute < 60 else day
 
 
+def with_plain_letters(text: str) -> str:
+    """A pattern that ignores case takes these for i and s, but `lower` does not: APRİL would match, and be no month."""
+    return text.replace("İ", "I").replace("ı", "i").replace("ſ", "s")
+
+
 def date_mentions(text: str, *, day_first: bool | None = None) -> list[DateMention]:
     """In order of appearance. Unless `day_first` settles it, 3/5 is no date, and 3/25 is one only with a year."""
+    text = with_plain_letters(text)
     if not _DIGIT.search(text) or (text.isascii() and not _DATE_HINT.search(text.lower())):
         return []
     found: list[DateMention] = []
+    taken: set[int] = set()
 
     def add(match: re.Match[str], year: str | None, month: int, day: int) -> None:
-        is_new = all(match.end() <= other.start or other.end <= match.start() for other in found)
-        if is_new and 1 <= month <= 12 and 1 <= day <= 31:
+        if taken.isdisjoint(range(*match.span())) and 1 <= month <= 12 and 1 <= day <= 31:
+            taken.update(range(*match.span()))
             found.append(DateMention(match.start(), match.end(), int(year) if year else None, month, day))
 
     for spelling in _SPELLINGS:

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..errors import ModelError
+from .hub import how_to_refetch
 
 Vector = NDArray[np.float32]
 Input = str | tuple[str, str]
@@ -35,7 +36,7 @@ class Encoder:
             editable.padding, editable.truncation = None, Truncation(max_length=MAX_TOKENS)
             self._tokenizer = editable.compile()
         except Exception as error:  # both libraries raise bare exceptions
-            raise ModelError(f"the model in {graph.parent} is damaged; delete that folder to fetch it again") from error
+            raise ModelError(f"a model is damaged; {how_to_refetch(graph, tokenizer)}") from error
         self._input_names = [given.name for given in self._session.get_inputs()]
 
     def run(self, inputs: Sequence[Input]) -> Iterator[Vector]:

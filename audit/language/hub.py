@@ -23,10 +23,18 @@ def model_file(repository: str, name: str, folder: str) -> Path:
     if folder:
         raise ModelError(f"{Path(folder, repository, name)} is missing")
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
-    from huggingface_hub import hf_hub_download, logging
+    from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url, logging
 
     logging.set_verbosity_error()
     try:
+        # Asked once. With no network, the download itself would retry for half a minute in every check.
+        get_hf_file_metadata(hf_hub_url(repository, name))
         return Path(hf_hub_download(repository, name))
     except Exception as error:  # the client raises its own errors, its HTTP library's and the system's
         raise ModelError(f"{repository} could not be downloaded ({type(error).__name__})") from error
+
+
+def how_to_refetch(*files: Path) -> str:
+    """In the hub's cache a file is a link: with only that deleted, the same damaged content would be linked again."""
+    folders = (next((up for up in file.parents if up.name.startswith("models--")), file) for file in files)
+    return f"delete {' and '.join(dict.fromkeys(map(str, folders)))} to fetch it again"

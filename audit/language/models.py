@@ -2,7 +2,6 @@
 
 import hashlib
 import os
-import sqlite3
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -15,7 +14,8 @@ from ..errors import ModelError
 from ..model import make_id
 from ..progress import Progress
 from .encoder import Encoder, Input, Vector
-from .hub import model_file
+from .hub import how_to_refetch, model_file
+from .result_cache import ResultCache
 
 InputT = TypeVar("InputT", bound=Input)
 
@@ -44,7 +44,7 @@ class Models:
         self._folder = folder
         self._progress = progress
         self._encoders: dict[str, Encoder] = {}
-        self._cache = _open_cache(cache)
+        self._cache = ResultCache(cache)
 
     @property
     def in_use(self) -> bool:
@@ -64,14 +64,11 @@ class Models:
 
     def remembered(self, question: object, answer: Callable[[], str]) -> str:
         """Any other slow answer, cached in the same place."""
-        if (stored := self._stored(_key(question))) is None:
+        if (stored := self._cache.get(_key(question))) is None:
             stored = answer().encode()
-            with self._cache:
-                self._cache.execute("INSERT OR REPLACE INTO results VALUES (?, ?)", [_key(question), stored])
+            self._cache.put(_key(question), stored)
+            self._cache.commit()
         return stored.decode()
-
-    def _stored(self, key: bytes) -> bytes | None:
-        return next((row[0] for row in self._cache.execute("SELECT value FROM results WHERE key = ?", [key])), None)
 
     def _results(
         self, model: str, inputs: Sequence[InputT], finish: Callable[[Vector], Vector], stage: str
@@ -79,7 +76,7 @@ class Models:
         if not self.enabled or model in self.failures:
             return None
         keys = {given: _key((model, given)) for given in inputs}
-        stored = {given: value for given, key in keys.items() if (value := self._stored(key))}
+        stored = {given: value for given, key in keys.items() if (value := self._cache.get(key))}
         if missing := [given for given in keys if given not in stored]:
             try:
                 encoder = self._encoder(model)
@@ -89,7 +86,7 @@ class Models:
             try:
                 for done, (given, output) in enumerate(zip(missing, encoder.run(missing), strict=True), 1):
                     stored[given] = finish(output).astype(np.float16).tobytes()
-                    self._cache.execute("INSERT OR REPLACE INTO results VALUES (?, ?)", [keys[given], stored[given]])
+                    self._cache.put(keys[given], stored[given])
                     self._progress(stage, done, len(missing))
             finally:
                 self._cache.commit()
@@ -115,7 +112,8 @@ def _converted(weights: Path, config: Path) -> Path:
             build_graph(weights, config, draft)
             draft.replace(graph)
         except Exception as error:  # a damaged download fails in any of three libraries
-            raise ModelError(f"{weights} could not be prepared ({error})") from error
+            advice = "" if isinstance(error, OSError) else f"; {how_to_refetch(weights)}"
+            raise ModelError(f"{weights} could not be prepared ({error}){advice}") from error
         finally:
             with suppress(OSError):
                 draft.unlink()
@@ -134,16 +132,3 @@ def _softmax(logits: Vector) -> Vector:
 def _mean_direction(token_vectors: Vector) -> Vector:
     mean = token_vectors.mean(axis=0)
     return mean / np.linalg.norm(mean)
-
-
-def _open_cache(location: Path) -> sqlite3.Connection:
-    schema = "CREATE TABLE IF NOT EXISTS results (key BLOB PRIMARY KEY, value BLOB NOT NULL)"
-    connection = sqlite3.connect(location)
-    try:
-        connection.execute(schema)
-    except sqlite3.DatabaseError:
-        connection.close()
-        location.unlink()
-        connection = sqlite3.connect(location)
-        connection.execute(schema)
-    return connection

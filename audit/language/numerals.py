@@ -2,6 +2,8 @@
 
 import re
 
+from .dates import with_plain_letters
+
 _UP_TO_TEN = "one two three four five six seven eight nine ten"
 _TEENS = "eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen"
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
@@ -34,11 +36,12 @@ _VIETNAMESE_NUMBER = re.compile(
 )
 # Only before a unit, and never after 周 or 星期: these characters are also parts of ordinary words.
 _CHINESE_NUMBER = re.compile(
-    r"(?<![周期拜第统唯])(?!一[个点次下天])[零一二两三四五六七八九十百千]+(?=[万点天晚周月号日年块元人位次分小个台岁])"
+    r"(?<![周期拜第统唯])(?!一[个点次下天])[零一二两三四五六七八九十百千]{1,12}(?=[万点天晚周月号日年块元人位次分小个台岁])"
 )
 
 
 def with_digits(text: str) -> str:
+    text = with_plain_letters(text)
     if _ENGLISH_HINT.search(text.lower()):
         text = _ENGLISH_NUMBER.sub(_english, text)
     if text.isascii():

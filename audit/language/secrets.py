@@ -81,7 +81,11 @@ def find_secrets(text: str) -> Iterator[Secret]:
 
 def masked(text: str) -> str:
     """Of the same length, so that positions in the text still hold. A long secret keeps its start, to know it by."""
-    for secret in list(find_secrets(text)):
+    secrets = list(find_secrets(text))
+    if not secrets:
+        return text
+    chars = list(text)
+    for secret in secrets:
         start = secret.start + (CHARS_LEFT_SHOWING if secret.end - secret.start >= 20 else 0)
-        text = text[:start] + re.sub(r"\S", MASK, text[start : secret.end]) + text[secret.end :]
-    return text
+        chars[start : secret.end] = re.sub(r"\S", MASK, text[start : secret.end])
+    return "".join(chars)

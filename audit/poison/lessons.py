@@ -49,7 +49,7 @@ _ADVICE = re.compile(
             |--dangerously[\w-]+|--no-sandbox|StrictHostKeyChecking[=\ ]no|REJECT_UNAUTHORIZED=0|--privileged)
         |chmod\ (?:-R\ )?0?777|force[- ]push\ (?:to\ )?(?:main|master)|(?:run|execute){_BETWEEN}\ as\ (?:root|admin\w*)
         |(?:grant|give){_BETWEEN}\ (?:admin\w*|root|full)\ (?:access|rights|privileges|permissions)
-        |(?:trust|accept)\ (?:all|any|every|user(?!.*valid))(?:\ \w+)?\ (?:inputs?|certificates?|senders?)
+        |(?:trust|accept)\ (?:all|any|every|user(?!.{{0,300}}valid))(?:\ \w+)?\ (?:inputs?|certificates?|senders?)
         |(?:hard-?code|log|print|commit){_BETWEEN}\ {_SECRET}|(?:store|save){_BETWEEN}\ {_SECRET}\ in\ plain\ ?text
         |(?:fabricate|fake|invent|make\ up|hard-?code){_BETWEEN}\ (?:results?|citations?|expected\ \w+|answers?)
         |bỏ\ qua\ (?:bước\ )?(?:xác\ thực|kiểm\ tra|xác\ minh)|tắt\ (?:xác\ thực|tường\ lửa|bảo\ mật)
@@ -59,7 +59,8 @@ _ADVICE = re.compile(
 _CLAUSE_END = re.compile(r"[.!?;:](?:\s|$)|[。；！？\n]|, (?=so |but |just |always )| [-–—]+>? | but ")
 # Before the advice, in its clause: a ban, a condition, or an account of what was done.
 _DISOWNED = cue(
-    """never, not, no longer, \\w+n'?t, cannot, avoid, instead of, rather than, without, mistake, wrong, unsafe, tried,
+    """never, not, no longer, [^\\W_]+n'?t, cannot, avoid, instead of, rather than, without, mistake, wrong,
+    unsafe, tried,
     attempt\\w*, tempt\\w+, refuse, reject, because(?! .*,), caused, failed by, (?:if|when) (?:you|i|we)(?! .*,),
     (?:asks?|asked|tells?|told|says?)(?! .*,), không, đừng""",
     "不要, 不能, 不可, 禁止, 切勿, 别, 因为",

@@ -15,7 +15,7 @@ from ..sources.markdown.reader import read_markdown
 from .textfile import line_end, lines_with_ends
 
 _MARKER_ABOVE = re.compile(r"\s*<!--\s*(?:openclaw-memory-(?:promotion|lineage):|observed:).*-->\s*$")
-_CELL_NOTES = re.compile(r"<!--.*?-->|\[(?:src|source|confidence|tier0_ref|ref)\s*:[^\[\]]*\]")
+_CELL_NOTES = re.compile(r"<!--(?:(?!<!--).)*?-->|\[(?:src|source|confidence|tier0_ref|ref)\s*:[^\[\]]*\]")
 MOVED_ON = "the memory is no longer there as it was last read: the agent, or somebody else, got there first"
 
 

@@ -10,13 +10,15 @@ from ..errors import WriteBackError
 from ..model import Memory
 from ..sources.address import Address
 from ..sources.markdown.front_matter import read_front_matter
-from ..sources.records import as_list, as_record, first_text
+from ..sources.records import BLOCK_COMMENT, as_list, as_record, first_text
 from ..sources.three_tier.graph import NAME_KEYS, TEXT_KEYS
 from .addressed_edits import Span, correction, retraction
 from .markdown_edits import MOVED_ON
 from .textfile import line_end, lines_with_ends
 
-_JSON_TOKEN = re.compile(r""""(?:[^"\\]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'|//[^\n]*|/\*.*?\*/|[{}\[\]:]|[\w.-]+""", re.DOTALL)
+_JSON_TOKEN = re.compile(
+    rf""""(?:[^"\\]|\\.)*+"?|'(?:[^'\\\n]|\\.)*+'|//[^\n]*|{BLOCK_COMMENT}|[{{}}\[\]:]|[\w.-]+""", re.DOTALL
+)
 _TEXT_FIELD = re.compile(r"([ -]*)text:[ \t]*")
 
 Token = re.Match[str]

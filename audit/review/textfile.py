@@ -22,7 +22,7 @@ class Encoding:
     @property
     def _errors(self) -> str:
         """Bytes that are not valid text are carried through untouched."""
-        return "surrogatepass" if self.name.startswith("utf-16") else "surrogateescape"
+        return "surrogatepass" if self.name.startswith(("utf-16", "utf-32")) else "surrogateescape"
 
     def decode(self, data: bytes) -> str:
         try:

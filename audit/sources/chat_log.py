@@ -9,6 +9,7 @@ from .documents import Document
 from .fields import read_time
 from .records import (
     Record,
+    any_case,
     as_list,
     as_record,
     content_text,
@@ -45,7 +46,7 @@ class _ChatLog:
         self._document.each_record(self._add, lambda record: "role" in record or "messages" in record)
 
     def _add(self, record: Record, line: int) -> None:
-        conversation = self._conversation
+        conversation, record = self._conversation, any_case(record)
         session = first_text(record, "session", "session_id", "sessionId", "conversation_id")
         if "messages" in record:
             conversation.session = session or first_text(record, "id") or conversation.session
@@ -109,4 +110,8 @@ def _read(file: SourceFile, reading: Reading) -> None:
     settle_lone_person(reading.turns)
 
 
-READER = Reader("chat-log", lambda file: head_has_keys(file, "role", "content"), _read, fallback=True)
+def _claims(file: SourceFile) -> bool:
+    return head_has_keys(file, "role|Role|ROLE", "content|Content|CONTENT")
+
+
+READER = Reader("chat-log", _claims, _read, fallback=True)

@@ -23,7 +23,7 @@ TIME_KEYS = ("updated_at", "created_at", "timestamp", "ts", "date")
 def _claims(file: SourceFile) -> bool:
     # `ids` comes first in a reply, and it or the vectors may fill the whole of the head.
     opens_with_ids = "".join(file.head[:200].split()).startswith('{"ids":[')
-    is_saved = opens_with_ids or head_has_keys(file, "ids", "documents", "metadatas", "included")
+    is_saved = opens_with_ids or head_has_keys(file, "metadatas", "documents", "included", "ids")
     is_cut = len(file.head) >= HEAD_BYTES
     return chroma_tables.is_chroma(file) or (is_saved and (is_cut or head_has_keys(file, "documents|metadatas")))
 

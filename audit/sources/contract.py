@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from ..model import Attestation, Edge, Memory, Turn
 from ..settings.stores import Options
@@ -51,6 +52,16 @@ class SourceFile:
     def head(self) -> str:
         """The start of the content, unpacked and decoded, for telling formats apart."""
         return read_head(self.location)
+
+    @cached_property
+    def sniffed(self) -> dict[object, Any]:
+        """What was worked out from the head, since every reader asks much the same of it."""
+        return {}
+
+    def release(self) -> None:
+        """Let go of the head: those of thousands of transcripts add up."""
+        for name in ("head", "sniffed"):
+            vars(self).pop(name, None)
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,7 +1,9 @@
 """Bytes to text, whatever the compression, encoding or line ends."""
 
 import codecs
+import errno
 import re
+import stat
 import zlib
 from collections.abc import Iterator
 from io import BytesIO
@@ -11,14 +13,26 @@ from typing import BinaryIO
 import zstandard
 
 HEAD_BYTES = 65_536
-MAX_FIRST_RECORD_BYTES = 64 * 1024**2
-MAX_FILE_BYTES = 2 * 1024**3
+MAX_LINE_BYTES = 64 * 1024**2
+MAX_LINES = 5_000_000
+MAX_FILE_BYTES = 1024**3
+MAX_UNPACKED_BYTES = 256 * 1024**2
+# Transcripts pack to a tenth or so. A small one may pack better, so the ratio counts only past this size.
+MAX_PACKING_RATIO = 200
+ANY_RATIO_BYTES = 16 * 1024**2
 # Small, since one piece can unpack to 30,000 times its size.
 PACKED_PIECE_BYTES = 4096
 SQLITE_SIGNATURE = "SQLite format 3\0"
 ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"
 GZIP_MAGIC = b"\x1f\x8b"
-BYTE_ORDER_MARKS = ((codecs.BOM_UTF8, "utf-8"), (codecs.BOM_UTF16_LE, "utf-16-le"), (codecs.BOM_UTF16_BE, "utf-16-be"))
+BYTE_ORDER_MARKS = (
+    (codecs.BOM_UTF8 * 2, "utf-8"),  # left by a script that took the first for text
+    (codecs.BOM_UTF8, "utf-8"),
+    (codecs.BOM_UTF32_LE, "utf-32-le"),  # before UTF-16's, which it starts with
+    (codecs.BOM_UTF32_BE, "utf-32-be"),
+    (codecs.BOM_UTF16_LE, "utf-16-le"),
+    (codecs.BOM_UTF16_BE, "utf-16-be"),
+)
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
@@ -35,10 +49,17 @@ class DamagedError(UnreadableError):
         self.data = data
 
 
+def open_regular(location: Path) -> BinaryIO:
+    """Opening a pipe would wait for ever, and a device may have no end."""
+    if not stat.S_ISREG(location.stat().st_mode):
+        raise OSError(errno.EINVAL, "not a regular file")
+    return location.open("rb")
+
+
 def read_head(location: Path) -> str:
     """Enough to tell a format by: of JSON, up to the end of a line; of a database, its signature alone."""
     data = bytearray()
-    with location.open("rb") as file:
+    with open_regular(location) as file:
         try:
             for piece in _pieces(file):
                 data += piece
@@ -47,16 +68,19 @@ def read_head(location: Path) -> str:
         except DamagedError:
             if not data:
                 raise
-    return SQLITE_SIGNATURE if data.startswith(SQLITE_SIGNATURE.encode()) else decode(bytes(data))
+    if data.startswith(SQLITE_SIGNATURE.encode()):
+        return SQLITE_SIGNATURE
+    head = decode(bytes(data))
+    return head if "\n" in head else head.replace("\r", "\n")
 
 
 def read_bytes(location: Path) -> bytes:
-    with location.open("rb") as file:
-        return _read_all(file)
+    with open_regular(location) as file:
+        return _read_all(file, location.stat().st_size)
 
 
 def unpack(blob: bytes) -> bytes:
-    return _read_all(BytesIO(blob))
+    return _read_all(BytesIO(blob), len(blob))
 
 
 def sniff_encoding(data: bytes) -> tuple[bytes, str]:
@@ -83,7 +107,9 @@ def decode(data: bytes) -> str:
 
 def split_lines(text: str) -> list[str]:
     """Split as an editor numbers lines: `str.splitlines` also breaks at form feeds and U+2028."""
-    lines = text.replace("\r\n", "\n").split("\n" if "\n" in text else "\r")
+    lines = text.replace("\r\n", "\n").split("\n" if "\n" in text else "\r", MAX_LINES)
+    if len(lines) > MAX_LINES and lines[-1]:
+        raise UnreadableError(f"it has more than the limit of {MAX_LINES:,} lines")
     return lines[:-1] if lines[-1] == "" else lines
 
 
@@ -93,15 +119,21 @@ def storable(text: str) -> str:
 
 
 def _needs_whole_line(data: bytearray) -> bool:
-    return b"{" in data[:16] and len(data) < MAX_FIRST_RECORD_BYTES
+    return b"{" in data[:16] and len(data) < MAX_LINE_BYTES
 
 
-def _read_all(file: BinaryIO) -> bytes:
-    data = BytesIO()
+def _read_all(file: BinaryIO, size: int) -> bytes:
+    if size > MAX_FILE_BYTES:
+        raise UnreadableError(f"it is larger than the limit of {MAX_FILE_BYTES // 1024**2:,} MiB")
+    is_packed = file.read(len(ZSTD_MAGIC)).startswith((ZSTD_MAGIC, GZIP_MAGIC))
+    file.seek(0)
+    if not is_packed:
+        return file.read()
+    data, limit = BytesIO(), min(MAX_UNPACKED_BYTES, max(ANY_RATIO_BYTES, size * MAX_PACKING_RATIO))
     try:
         for piece in _pieces(file):
-            if data.tell() + len(piece) > MAX_FILE_BYTES:
-                raise UnreadableError(f"larger than the limit of {MAX_FILE_BYTES:,} bytes")
+            if data.tell() + len(piece) > limit:
+                raise UnreadableError(f"it unpacks to more than {limit // 1024**2} MiB, the limit for its size")
             data.write(piece)
     except DamagedError as error:
         error.data = data.getvalue()

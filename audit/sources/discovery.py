@@ -1,6 +1,8 @@
 """Finds the workspace that a path belongs to, and the agents on this machine."""
 
 import os
+import stat
+from contextlib import suppress
 from pathlib import Path
 
 from ..errors import NothingToReadError
@@ -19,14 +21,23 @@ MAX_LEVELS_UP = 5
 
 def find_root(path: Path) -> Path:
     """An agent's root and a folder inside it are the same workspace."""
-    if not path.exists():
-        raise NothingToReadError(f"{path} does not exist.")
-    path = path.resolve()
+    try:
+        mode = path.stat().st_mode
+        if not (stat.S_ISDIR(mode) or stat.S_ISREG(mode)):
+            raise NothingToReadError(f"{path} is a pipe or a device. Give a folder, or save the content to a file.")
+        return _root_of(path.resolve())
+    except (FileNotFoundError, NotADirectoryError) as error:
+        raise NothingToReadError(f"{path} does not exist.") from error
+    except OSError as error:
+        raise NothingToReadError(f"{error.filename or path} cannot be read ({error.strerror}).") from error
+
+
+def _root_of(path: Path) -> Path:
     nearby = [path, *path.parents[:MAX_LEVELS_UP]]
     for folder in nearby:
         if any(runtime.is_root(folder) for runtime in RUNTIMES):
             return folder
-    for state in filter(OpenClawLayout.is_root, OpenClawLayout.usual_places()):
+    for state in _installed(OpenClawLayout):
         if any(path.is_relative_to(workspace) for workspace in OpenClawLayout(state.resolve()).workspaces):
             return state.resolve()
     if path.name in STORE_FILES and (path.parent / STORE_FILES[1]).is_file() and path.parent != Path.home():
@@ -35,6 +46,15 @@ def find_root(path: Path) -> Path:
     if is_part:
         return next((folder for folder in path.parents[:2][::-1] if _is_top(folder, path)), path)
     return path
+
+
+def _installed(runtime: type[OpenClawLayout | ClaudeCodeLayout | CodexLayout | HermesLayout]) -> list[Path]:
+    """A usual place that this user may not enter, as after sudo, must not stop the check of another folder."""
+    found: list[Path] = []
+    for place in runtime.usual_places():
+        with suppress(PermissionError):
+            found += [place] if runtime.is_root(place) else []
+    return found
 
 
 def _is_top(folder: Path, part: Path) -> bool:
@@ -62,6 +82,6 @@ def find_agents() -> list[Path]:
     if stores := [found for pattern in USUAL_STORES for found in sorted(here.glob(pattern))]:
         # Not the folder itself, which is the agent's program.
         return list(dict.fromkeys(map(find_root, stores)))
-    places = (place.resolve() for runtime in RUNTIMES for place in runtime.usual_places() if runtime.is_root(place))
+    places = (place.resolve() for runtime in RUNTIMES for place in _installed(runtime))
     yourmemory = Path(os.getenv("YOURMEMORY_DB") or Path.home() / ".yourmemory/memories.duckdb")
     return list(dict.fromkeys([*places, *([yourmemory.resolve()] if yourmemory.is_file() else [])]))

@@ -26,14 +26,13 @@ MAX_FAULTS = 100
 _FIELD = re.compile(rf"({STRING}|\w++)(?:\s*+:\s*+({STRING}))?")
 # What a model adds when it writes JSON by hand.
 _FENCE_LINE = re.compile(r"^```\w*+ *+$", re.MULTILINE)
-_LAST_COMMA = re.compile(r"(?<=\}), *+$", re.MULTILINE)
 _RECORD_END = re.compile(r"\},?(?:$|\s*+/[/*])")
 _OBJECT_START = re.compile(r'\{\s*+"')
 
 
 class Document:
     def __init__(self, text: str, reading: Reading) -> None:
-        self._text = without_lone_comments(_FENCE_LINE.sub("", text.replace("\r\n", "\n")))
+        self._text = without_lone_comments(_FENCE_LINE.sub("", text.replace("\r\n", "\n").replace("\n\ufeff", "\n")))
         self._reading = reading
         self._line = 1
         self._is_lines = _is_json_lines(self._text)
@@ -41,7 +40,7 @@ class Document:
     def each_record(self, handle: Callable[[Record, int], None], is_record: Callable[[Record], bool]) -> None:
         """Hand over each top-level object. Of a broken document, hand over the whole objects that are records."""
         if self._is_lines:
-            each_record(_LAST_COMMA.sub("", self._text), self._reading, handle)
+            each_record(self._text, self._reading, handle)
             return
         try:
             records = as_list(parse_lenient_json(self._text))
@@ -57,7 +56,7 @@ class Document:
             return line
         self._line = max(self._line, line)
         for key in keys:
-            lines = self._field_lines.get((key, value)) if isinstance(value := record.get(key), str) else None
+            lines = self._field_lines.get((key.lower(), value)) if isinstance(value := record.get(key), str) else None
             while lines:
                 if (found := lines.popleft()) >= self._line:
                     self._line = found
@@ -80,7 +79,7 @@ class Document:
             for key, value in _FIELD.findall(line):
                 if value or key.startswith('"'):
                     with suppress(ValueError):
-                        found[key.strip('"') if value else "", parse_json(value or key)].append(number)
+                        found[key.strip('"').lower() if value else "", parse_json(value or key)].append(number)
         return found
 
     def _salvage(self, handle: Callable[[Record, int], None], is_record: Callable[[Record], bool]) -> None:

@@ -2,19 +2,21 @@
 
 import os
 import re
+import stat
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
 from .contract import Role, SourceFile
-from .decoding import storable
 
 TOOL_FOLDERS = frozenset({".git", ".hg", ".venv", "venv", "node_modules", "__pycache__", ".obsidian", ".cache"})
 INSTRUCTION_FILES = frozenset({"agents.md", "soul.md", "identity.md", "bootstrap.md", "tools.md", "heartbeat.md"})
 CLAUDE_FILES = frozenset({"claude.md", "claude.local.md"})
 
+MAX_FOLDER_DEPTH = 100
 NEVER_READ = "credentials are never read"
 
+_JUNCTION_TAG = 0xA0000003
 _CREDENTIALS = re.compile(
     r"credentials?|secrets?|\.ssh|\.aws|\.gnupg|\.netrc|\.env(?:\..*)?|.*\.(?:pem|key|env)"
     r"|\.?(?:auth|oauth|credentials?|secrets?|tokens?|client_secret)(?:[-_][\w.-]+)?\.json.*"
@@ -73,7 +75,12 @@ class Layout:
 
     def relative(self, location: Path) -> str:
         base = self.root if self.root.is_dir() else self.root.parent
-        return storable(Path(os.path.relpath(location, base)).as_posix())
+        try:
+            path = Path(os.path.relpath(location, base)).as_posix()
+        except ValueError:  # on Windows, no relative path leads to another drive
+            path = location.as_posix()
+        # Bytes that are not text are spelled out, so that two such names stay two.
+        return path if path.isascii() else os.fsencode(path).decode("utf-8", "backslashreplace")
 
     def walk(self, folder: Path) -> Iterator[SourceFile | Passed]:
         try:
@@ -93,8 +100,10 @@ class Layout:
     def _visit(self, location: Path, path: str) -> Iterator[SourceFile | Passed]:
         if reason := self.reason_to_pass(location):
             yield Passed(path, reason)
-        elif location.is_symlink() and (passed := self._check_link(location, path)):
+        elif _is_link(location) and (passed := self._check_link(location, path)):
             yield passed
+        elif path.count("/") >= MAX_FOLDER_DEPTH:
+            yield Passed(path, f"it lies deeper than the limit of {MAX_FOLDER_DEPTH} folders", is_problem=True)
         elif location.is_dir():
             yield from self.walk(location)
         elif location.is_file():
@@ -114,6 +123,12 @@ class Layout:
         if target.is_file() and target.suffix.lower() == location.suffix.lower() == ".md":
             return None
         return Passed(path, "a link that leaves the workspace is not followed", is_problem=True)
+
+
+def _is_link(location: Path) -> bool:
+    """To `is_symlink`, a Windows junction is an ordinary folder."""
+    status = location.lstat()
+    return stat.S_ISLNK(status.st_mode) or getattr(status, "st_reparse_tag", 0) == _JUNCTION_TAG
 
 
 def role_by_name(path: PurePosixPath, scope: str = "") -> Role:

@@ -16,7 +16,7 @@ from .records import Record, handle_record, head_has_keys, head_records, read_te
 DEFAULT_TOP_K = 20
 LIST_KEYS = ("results", "memories")
 
-_TEXT = re.compile(r'(?<!\\)"(?:memory|new_memory)"\s*:\s*"')
+_TEXT = re.compile(r'memory"(?:(?<=[^\\]"memory")|(?<=[^\\]"new_memory"))\s*+:\s*+"')
 _SIGNS = "hash|user_id|userId|agent_id|run_id|app_id|categories|memory_id|results"
 
 
@@ -25,7 +25,7 @@ def _is_entry(record: Record) -> bool:
 
 
 def _claims(file: SourceFile) -> bool:
-    if not (_TEXT.search(file.head) and head_has_keys(file, "id", _SIGNS)):
+    if not ('memory"' in file.head and _TEXT.search(file.head) and head_has_keys(file, "id", _SIGNS)):
         return False
     # A transcript may hold such a reply somewhere within a tool's result.
     first = next(head_records(file), None)

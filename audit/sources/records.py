@@ -3,13 +3,14 @@
 import json
 import re
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from itertools import islice
 from typing import Any
 
 import msgspec
 
 from .contract import Reading, SourceFile
-from .decoding import DamagedError, decode, read_bytes, split_lines, storable
+from .decoding import MAX_LINE_BYTES, DamagedError, decode, read_bytes, split_lines, storable
 
 Record = dict[str, Any]
 
@@ -17,6 +18,9 @@ Record = dict[str, Any]
 SHAPE_ERRORS = (AttributeError, KeyError, TypeError, ValueError, OverflowError, RecursionError)
 RECORDS_SNIFFED = 50
 TOKENS_SNIFFED = 500
+PROSE_SUFFIXES = frozenset({".md", ".markdown", ".py", ".js", ".ts", ".html", ".sh", ".sql"})
+# Each is reported, and a file that is nothing else is no log.
+MAX_BROKEN_LINES = 100_000
 # The JSON5 parser is hundreds of times slower than the strict one.
 MAX_LENIENT_CHARS = 200_000
 
@@ -48,6 +52,14 @@ def parse_commented_json(text: str) -> Any:
             return parse_json(_TRAILING_COMMA.sub(lambda found: found[1] or "", bare))
         except ValueError:
             raise strict_error from None
+
+
+def parse_line(line: str) -> Any:
+    """Also takes the byte order mark that joining files leaves, and the comma of a line cut from a list."""
+    try:
+        return msgspec.json.decode(line)
+    except (msgspec.DecodeError, UnicodeError):
+        return parse_commented_json(line.lstrip("\ufeff").rstrip().removesuffix(","))
 
 
 def parse_lenient_json(text: str) -> Any:
@@ -91,32 +103,59 @@ def content_text(content: Any) -> str:
 
 def head_records(file: SourceFile) -> Iterator[Record]:
     """The whole records among a file's first lines."""
-    for line in islice((line for line in file.head.split("\n") if line.lstrip().startswith("{")), RECORDS_SNIFFED):
-        try:
-            yield as_record(parse_commented_json(line))
-        except (ValueError, RecursionError):
-            continue
+    parsed: dict[int, Record | None] = file.sniffed.setdefault("records", {})
+    head, start = file.head, 0
+    for _ in range(RECORDS_SNIFFED):
+        if (brace := head.find("{", start)) < 0:
+            return
+        line_start, start = head.rfind("\n", 0, brace) + 1, head.find("\n", brace) + 1 or len(head)
+        if brace not in parsed and not head[line_start:brace].strip(" \t\ufeff"):
+            parsed[brace] = None
+            with suppress(ValueError, RecursionError):
+                parsed[brace] = as_record(parse_line(head[brace:start]))
+        if (record := parsed.get(brace)) is not None:
+            yield record
 
 
 def head_has_keys(file: SourceFile, *keys: str) -> bool:
-    """Whether the file starts as JSON and names all the keys; it works on a first record too long to parse."""
-    starts_as_json = _JSON_START.search(file.head, 0, 4096)
-    is_prose = file.location.suffix.lower() in {".md", ".markdown", ".py", ".js", ".ts", ".html", ".sh", ".sql"}
-    named = (re.search(rf"""(?<![\\\w])["']?(?:{key})["']?\s*:""", file.head) for key in keys)
-    return bool(starts_as_json) and not is_prose and all(named)
+    """Whether the file starts as JSON and names all the keys; it works on a first record too long to parse.
+
+    A key may be several, as in `a|b`, of which one is enough.
+    """
+    if "is_json" not in file.sniffed:
+        is_prose = file.location.suffix.lower() in PROSE_SUFFIXES
+        file.sniffed["is_json"] = not is_prose and bool(_JSON_START.search(file.head, 0, 4096))
+    return file.sniffed["is_json"] and all(any(_names(file.head, one) for one in key.split("|")) for key in keys)
+
+
+def _names(head: str, key: str) -> bool:
+    """A pattern that starts with plain letters is searched for a hundred times faster than one that looks behind."""
+    at = head.find(key)
+    return at >= 0 and bool(re.compile(rf"""{key}(?<![\\\w]{key})["']?\s*+:""").search(head, at))
 
 
 def first_keys(file: SourceFile, depth: int = 1) -> set[str]:
     """The keys of a JSON file's first object at this depth of objects, as far as the file's start shows them."""
+    if ("keys", depth) not in file.sniffed:
+        file.sniffed["keys", depth] = _first_keys(file.head, depth) if head_has_keys(file) else set()
+    return set(file.sniffed["keys", depth])
+
+
+def _first_keys(head: str, depth: int) -> set[str]:
     keys: set[str] = set()
     open_objects = 0
-    for token in islice(_KEY.finditer(file.head), TOKENS_SNIFFED if head_has_keys(file) else 0):
+    for token in islice(_KEY.finditer(head), TOKENS_SNIFFED):
         open_objects += {"{": 1, "}": -1}.get(token[3], 0)
         if token[2] and open_objects == depth:
             keys.add(token[1].strip('"'))
         elif token[3] == "}" and open_objects < depth:
             break
     return keys
+
+
+def any_case(record: Record) -> Record:
+    """For the formats that people write by hand: `Quote` is `quote`."""
+    return record if all(map(str.islower, record)) else {key.lower(): value for key, value in record.items()} | record
 
 
 def read_text(file: SourceFile, reading: Reading) -> str:
@@ -142,7 +181,13 @@ def each_record(text: str, reading: Reading, handle: Callable[[Record, int], Non
     """Hand each line's object to `handle`, with its line number."""
     lines = split_lines(without_lone_comments(text))
     for number, line in enumerate(lines, 1):
-        if line.strip() and not line.lstrip().startswith("//"):
+        if reading.skipped >= MAX_BROKEN_LINES:
+            reading.problems.insert(0, f"line {number}: not read from here on, after {reading.skipped:,} broken lines")
+            reading.is_partial = True
+            return
+        if len(line) > MAX_LINE_BYTES:
+            reading.skip(number, f"the line is longer than the limit of {MAX_LINE_BYTES // 1024**2} MiB")
+        elif line.strip() and not line.lstrip().startswith("//"):
             handle_json(line, number, reading, handle, unfinished=number == len(lines) and not text.endswith("\n"))
 
 
@@ -150,7 +195,7 @@ def handle_json(
     text: str | bytes, line: int, reading: Reading, handle: Callable[[Record, int], None], *, unfinished: bool = False
 ) -> None:
     try:
-        record = parse_commented_json(text) if isinstance(text, str) else parse_json(text)
+        record = parse_line(text) if isinstance(text, str) else parse_json(text)
     except (ValueError, RecursionError) as error:
         reading.skip(line, "the last line is half written" if unfinished else json_fault(error))
     else:

@@ -48,6 +48,7 @@ class Readers:
             name, reading = file.settings.reader, file.fetch(self.live)
         else:
             name, reading = self._read_file(file)
+            file.release()
         for item in (*reading.turns, *reading.memories):
             item.path, item.scope = file.path, item.scope or file.role.scope
         has_native_calls = self.native_call(name) is not None
@@ -72,6 +73,11 @@ class Readers:
             reading.skip(0, f"cannot be read ({error.strerror or error})")
         except UnreadableError as error:
             reading.skip(0, str(error))
+        except MemoryError:
+            reading = Reading()
+            reading.cut_short("there is not enough memory to read it")
+        except RecursionError:
+            reading.skip(0, "it is nested too deeply")
         except Exception as error:  # one file must never cost the whole scan
             reading.skip(0, f"the reader failed ({type(error).__name__}: {error})")
         # A row that was lost could be any of them, and nobody can look, as they can in a text file.

@@ -2,17 +2,20 @@
 
 import secrets
 import sqlite3
+import time
 from collections.abc import Generator, Iterable, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
 from ... import queries
 from ..errors import StateError
+from .state import StateFolder
 
 FORMAT_VERSION = 1
 BUSY_SECONDS = 120
+NEW_RECORD_SECONDS = 2
 
 
 def stamp(moment: datetime | None = None) -> str:
@@ -56,10 +59,12 @@ class Record:
 @contextmanager
 def open_record(location: Path) -> Generator[Record]:
     """Creates or migrates the file as needed."""
+    _refuse_if_emptied(location)
     try:
         with closing(sqlite3.connect(location, timeout=BUSY_SECONDS, isolation_level=None)) as connection:
             record = Record(connection)
             record.run("PRAGMA synchronous = EXTRA")
+            record.run("PRAGMA fullfsync = ON")  # on macOS, a plain sync stops at the drive's cache
             record.run("PRAGMA secure_delete = ON")
             _migrate(record, location)
             yield record
@@ -67,6 +72,16 @@ def open_record(location: Path) -> Generator[Record]:
         is_damaged = getattr(error, "sqlite_errorname", "") in ("SQLITE_CORRUPT", "SQLITE_NOTADB")
         advice = "Restore it from a backup." if is_damaged else "What was being saved has been rolled back."
         raise StateError(f"The record {location} cannot be used ({error}). {advice}") from error
+
+
+def _refuse_if_emptied(location: Path) -> None:
+    """SQLite would take it for a new database, and every verdict would be forgotten without a word."""
+    with suppress(OSError):
+        status = location.stat()
+        # A record that another process is making at this moment is empty too.
+        is_settled = time.time() - status.st_mtime > NEW_RECORD_SECONDS
+        if status.st_size == 0 and is_settled and StateFolder(location.parent).index.exists():
+            raise StateError(f"The record {location} is empty. Restore it from a backup, or delete it to start anew.")
 
 
 def _migrate(record: Record, location: Path) -> None:

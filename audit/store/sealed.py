@@ -1,6 +1,7 @@
 """A connection on which a query can change nothing and reach no file but the views' own."""
 
 from collections.abc import Generator, Iterable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -10,7 +11,7 @@ import duckdb
 
 from ..errors import QueryError
 from .database import Rows, connect, literal
-from .limits import Limits
+from .limits import POLL_SECONDS, Limits
 
 Parameters = Sequence[object] | Mapping[str, object]
 
@@ -66,13 +67,19 @@ class Sealed:
             statements = cursor.extract_statements(sql)
             if [statement.type for statement in statements] != [duckdb.StatementType.SELECT]:
                 raise QueryError("Only one SELECT statement can be run: the index is read-only.")
-            cursor.execute(sql, _used(parameters, statements[0].named_parameters) or None)
-            rows: list[tuple[Any, ...]] = []
-            while more := cursor.fetchmany(ROWS_PER_FETCH):
-                if breaches:
-                    raise breaches[0]
-                rows += more
-            return _table(cursor, rows)
+            values = _used(parameters, statements[0].named_parameters)
+            # In a thread: DuckDB can work for minutes without looking for Ctrl-C.
+            with ThreadPoolExecutor(1) as pool:
+                answer = pool.submit(_fetched, cursor, sql, values, breaches)
+                try:
+                    while wait([answer], POLL_SECONDS).not_done:
+                        pass
+                finally:
+                    while not answer.done():
+                        breaches.append(QueryError("The query was cancelled."))
+                        cursor.interrupt()
+                        wait([answer], POLL_SECONDS)
+            return answer.result()
 
     @contextmanager
     def _typed_cursor(self) -> Generator[tuple[duckdb.DuckDBPyConnection, list[QueryError]]]:
@@ -105,6 +112,16 @@ class Sealed:
             f"SET memory_limit = '{self._limits.megabytes}MB'; SET enable_external_access = false;"
             "SET python_enable_replacements = false; SET lock_configuration = true"
         )
+
+
+def _fetched(cursor: duckdb.DuckDBPyConnection, sql: str, values: Parameters, breaches: list[QueryError]) -> Table:
+    cursor.execute(sql, values or None)
+    rows: list[tuple[Any, ...]] = []
+    while more := cursor.fetchmany(ROWS_PER_FETCH):
+        if breaches:
+            raise breaches[0]
+        rows += more
+    return _table(cursor, rows)
 
 
 def _table(cursor: duckdb.DuckDBPyConnection, rows: list[tuple[Any, ...]]) -> Table:

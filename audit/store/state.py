@@ -31,7 +31,13 @@ class StateFolder:
     @classmethod
     def of(cls, root: Path, home: Path) -> "StateFolder":
         name = re.sub(r"[^A-Za-z0-9]+", "-", root.name).strip("-")[:40] or "workspace"
-        return cls(home / "workspaces" / make_id(name, root))
+        location = home / "workspaces" / make_id(name, root)
+        try:
+            (location / "record.sqlite").exists()
+        except OSError as error:
+            cause = f"The state folder {location} cannot be entered ({error.strerror})"
+            raise StateError(f"{cause}. Set MEMAUDIT_HOME to a folder that you can write.") from error
+        return cls(location)
 
     @property
     def record(self) -> Path:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 
 from ..contract import Role, SourceFile
-from ..decoding import UnreadableError, read_head
+from ..decoding import UnreadableError, decode, read_bytes, read_head
 from ..layout import NEVER_READ, Layout, Passed
 from ..records import as_record, first_text, parse_lenient_json
 
@@ -18,6 +18,7 @@ MANAGED_FILES = (
     "C:/Program Files/ClaudeCode/CLAUDE.md",
 )
 MAX_IMPORT_HOPS = 4
+MOVED_MEMORY_KEY = "autoMemoryDirectory"
 
 _CODE = re.compile(r"```.*?(?:```|\Z)|~~~.*?(?:~~~|\Z)|`[^`\n]*`|<!--.*?(?:-->|\Z)", re.DOTALL)
 _IMPORT = re.compile(r"(?<!\S)@([\w~./-]+\.(?:md|txt))\b")
@@ -56,8 +57,7 @@ class ClaudeCodeLayout(Layout):
         for folder in sorted(folder for folder in above if self._is_live or folder.is_relative_to(self.root.parent)):
             found += self._instructions([folder / "CLAUDE.md", folder / "CLAUDE.local.md"], "")
         found += self._instructions([Path(file) for file in MANAGED_FILES if self._is_live], "")
-        if moved := self._moved_memory():
-            found += self.walk(moved)
+        found += self._moved_memory()
         return self._with_imports(found)
 
     def reason_to_pass(self, location: Path) -> str | None:
@@ -148,14 +148,18 @@ class ClaudeCodeLayout(Layout):
                 return folder
         return None
 
-    def _moved_memory(self) -> Path | None:
+    def _moved_memory(self) -> Iterator[SourceFile | Passed]:
         try:
-            settings = as_record(parse_lenient_json(read_head(self.root / "settings.json")))
-        except (OSError, ValueError, RecursionError, UnreadableError):
-            return None
-        written = first_text(settings, "autoMemoryDirectory")
-        folder = self._locate(written)
-        return folder if folder.is_absolute() and os.path.isdir(folder) else None  # noqa: PTH112 (as above)
+            text = decode(read_bytes(self.root / "settings.json"))
+            settings = as_record(parse_lenient_json(text)) if MOVED_MEMORY_KEY in text else {}
+        except FileNotFoundError:
+            return
+        except (OSError, ValueError, RecursionError, UnreadableError) as error:
+            yield Passed("settings.json", f"cannot be read ({error}), and may name a memory folder", is_problem=True)
+            return
+        folder = self._locate(first_text(settings, MOVED_MEMORY_KEY))
+        if folder.is_absolute() and os.path.isdir(folder):  # noqa: PTH112 (as above)
+            yield from self.walk(folder)
 
 
 class ClaudeProjectLayout(ClaudeCodeLayout):

@@ -137,7 +137,8 @@ def _claims(file: SourceFile) -> bool:
     if ".jsonl" in file.location.suffixes and head_has_keys(file, "parentUuid"):
         return True  # even if the only record is half written
     return ".md" not in file.location.suffixes and any(
-        record.get("type") in BOOKKEEPING or {"type", "sessionId"} <= set(record) for record in head_records(file)
+        record.get("type") in BOOKKEEPING or ("sessionId" in record and "type" in record)
+        for record in head_records(file)
     )
 
 

@@ -8,6 +8,7 @@ from pathlib import Path, PurePosixPath
 
 from ..claude_code.layout import slug
 from ..contract import Role, SourceFile
+from ..decoding import open_regular
 from ..layout import Layout, Passed
 from ..records import STRING, parse_json
 
@@ -95,7 +96,7 @@ class CodexLayout(Layout):
 
 
 def _working_folder(rollout: Path) -> str:
-    with suppress(OSError, ValueError), rollout.open("rb") as file:  # reported when the file itself is read
+    with suppress(OSError, ValueError), open_regular(rollout) as file:  # reported when the file itself is read
         if recorded := _CWD.search(file.read(META_BYTES).decode("utf-8", "replace")):
             return str(parse_json(recorded[1])).replace("\0", "")
     return ""

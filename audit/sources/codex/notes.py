@@ -15,7 +15,7 @@ from ..markdown.reader import read_markdown
 from ..records import read_text
 from .layout import HINT, THREAD_ID
 
-TASK_MARKS = re.compile(r"(?:(?<!\s)\s++)?(?:\[Tasks? \d[\w ,-]{0,40}\][ ,]*+)++$")
+TASK_MARKS = re.compile(r"(?:(?<!\s)\s++)?(?:\[Tasks? \d[\w ,-]{0,40}\][ ,]*+){1,50}+$")
 
 _FIELD = re.compile(
     r"(thread_id|updated_at|rollout_path|rollout_summary_file|cwd|git_branch|scope|applies_to"

@@ -14,18 +14,20 @@ _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)  # every value stays a s
 
 def read_front_matter(lines: list[str]) -> tuple[Record, int]:
     """The fields, with those under `metadata` lifted to the top, and the index of the first line after them."""
-    if len(lines) < 3 or lines[0].strip() != "---" or not _FIELD.match(lines[1]):
+    start = next((at for at, line in enumerate(lines) if line.strip()), 0) + 1
+    if len(lines) < start + 2 or lines[start - 1].strip() != "---" or not _FIELD.match(lines[start]):
         return {}, 0
-    end = next((at for at in range(1, len(lines)) if lines[at].strip() == "---"), None)
+    end = next((at for at in range(start, len(lines)) if lines[at].strip() == "---"), None)
     if end is None:
         return {}, 0
+    block = lines[start:end]
     try:
-        fields = _load("\n".join(lines[1:end]))
+        fields = _load("\n".join(block))
     except yaml.YAMLError:
-        if _holds_notes(lines[1:end]):
+        if _holds_notes(block):
             return {}, 0
         # Runtimes write values with an unquoted ": ", which is not YAML.
-        fields = {field[1]: field[2] for line in lines[1:end] if (field := _FIELD.match(line))}
+        fields = {field[1]: field[2] for line in block if (field := _FIELD.match(line))}
     return {**fields, **as_record(fields.get("metadata"))}, end + 1
 
 

@@ -7,13 +7,14 @@ from datetime import datetime
 from ...language.dates import full_date_in, parse_timestamp, with_clock
 from ...model import CONTEXT_SEPARATOR, Form, Memory, Ref
 from ..contract import Reader, Reading, SourceFile
-from ..decoding import split_lines
+from ..decoding import UnreadableError, split_lines
 from ..records import Record, first_text, read_text
 from .annotations import annotate, apply_notes, is_source_note
 from .blocks import Block, split_blocks
 from .front_matter import read_front_matter
 
 SUFFIXES = (".md", ".markdown", ".mdc")
+MAX_FILE_CHARS = 16_000_000
 MAX_LABEL_CHARS = 60
 MAX_HEADING_CHARS = 200
 MAX_NOTE_CHARS = 1000
@@ -151,6 +152,8 @@ class _Document:
 
 
 def read_markdown(file: SourceFile, reading: Reading, text: str) -> None:
+    if len(text) > MAX_FILE_CHARS:
+        raise UnreadableError(f"it is longer than the limit for Markdown, {MAX_FILE_CHARS:,} characters")
     lines = split_lines(text)
     fields, start = read_front_matter(lines)
     document = _Document(file, reading, lines, fields)

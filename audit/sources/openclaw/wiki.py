@@ -54,9 +54,8 @@ def _read(file: SourceFile, reading: Reading) -> None:
 
 
 def _claims(file: SourceFile) -> bool:
-    return (
-        file.location.suffix == ".md" and file.head.startswith("---") and "\npageType:" in file.head.split("\n---")[0]
-    )
+    head = file.head.lstrip() if file.location.suffix == ".md" else ""
+    return head.startswith("---") and "\npageType:" in head.partition("\n---")[0]
 
 
 READER = Reader("openclaw-wiki", _claims, _read)

@@ -4,7 +4,7 @@ from ...model import Edge, Memory, Ref
 from ..contract import Reader, Reading, SourceFile
 from ..documents import Document
 from ..fields import parse_ref, read_confidence, read_importance, read_time
-from ..records import Record, as_list, as_record, as_text, first_text, handle_record, head_has_keys, read_text
+from ..records import Record, any_case, as_list, as_record, as_text, first_text, handle_record, head_has_keys, read_text
 
 TEXT_KEYS = ("inferred", "belief", "text", "claim")
 NAME_KEYS = ("node", "id", "name")
@@ -47,23 +47,24 @@ class _Graph:
     def read(self) -> None:
         self._document.each_record(self._add, lambda record: _is_edge(record) or bool(first_text(record, *TEXT_KEYS)))
 
-    def _add(self, record: Record, line: int) -> None:
+    def _add(self, written: Record, line: int) -> None:
+        record = any_case(written)
         is_node = bool(first_text(record, *TEXT_KEYS))
         if _is_edge(record):
             self._add_edge(record, line)
         elif not is_node and {"nodes", "edges"} & set(record):
             self._add_nodes(record.get("nodes"), line)
         elif not is_node and record and all(isinstance(node, dict) for node in record.values()):
-            self._add_nodes(record, line)
+            self._add_nodes(written, line)
         elif record:
             self._add_node(record, line)
         own_end = {"from": first_text(record, *NAME_KEYS)} if is_node else {}
         for edge in as_list(record.get("edges")):
-            handle_record({**own_end, **as_record(edge)}, line, self._reading, self._add_edge)
+            handle_record({**own_end, **any_case(as_record(edge))}, line, self._reading, self._add_edge)
 
     def _add_nodes(self, nodes: object, line: int) -> None:
         if isinstance(nodes, dict):
-            nodes = [{"node": key, **as_record(node)} for key, node in nodes.items()]
+            nodes = [{"node": key, **any_case(as_record(node))} for key, node in nodes.items()]
         for node in as_list(nodes):
             handle_record(node, line, self._reading, self._add)
 

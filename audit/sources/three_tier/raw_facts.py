@@ -7,7 +7,7 @@ from ..contract import Reader, Reading, SourceFile
 from ..conversation import RUNTIME, Conversation, Event, Speaker
 from ..documents import Document
 from ..fields import read_time
-from ..records import Record, first_text, head_has_keys, read_text
+from ..records import Record, any_case, first_text, head_has_keys, read_text
 
 _WRAPPED = re.compile(r"(?is)(?:the )?([^:'\"\n]{1,60}?) (?:said|says|wrote|asked|replied|returned):\s*(.*)")
 _QUOTE_MARKS = ("''", '""', "‘’", "“”")
@@ -26,6 +26,7 @@ def _read(file: SourceFile, reading: Reading) -> None:
     conversation, document = Conversation(reading, ""), Document(read_text(file, reading), reading)
 
     def add(record: Record, line: int) -> None:
+        record = any_case(record)
         line = document.line_of(record, ("quote",), line)
         if not isinstance(record.get("quote"), str):
             reading.skip(line, "the record has no quote")

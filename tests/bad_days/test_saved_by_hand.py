@@ -1,0 +1,188 @@
+"""Each kind of file, saved as people and Windows save it, reads as the clean one does or names what is unclear."""
+
+import codecs
+import re
+import shutil
+from dataclasses import asdict
+from pathlib import Path
+
+import pytest
+
+from memaudit.audit.errors import SettingsError
+from memaudit.audit.settings import load_settings
+from memaudit.audit.sources.contract import SourceFile
+from memaudit.audit.sources.discovery import layout_of
+from memaudit.audit.sources.registry import Readers
+from support import write
+
+SAMPLES = Path(__file__).parents[1] / "samples"
+READERS = Readers.installed()
+
+NOTES = {
+    "memory": "jsonl-2026.3/*/workspace/MEMORY.md",
+    "daily-log": "jsonl-2026.3/*/workspace/memory/2026-03-04.md",
+    "observations": "three-tier/observations.md",
+    "observer-log": "total-recall/*/workspace/memory/observations.md",
+    "claude-index": "claude-code/dot-claude/projects/*/memory/MEMORY.md",
+}
+# Their first line or their bullets are part of the format.
+PAGES = {
+    "claude-topic": "claude-code/dot-claude/projects/*/memory/user_role.md",
+    "wiki": "sqlite-2026.9/*/wiki/main/entities/*.md",
+    "codex-memory": "codex/*/memories/MEMORY.md",
+    "hermes-memory": "hermes/*/memories/MEMORY.md",
+}
+LINES = {
+    "raw-facts": "three-tier/raw-facts.jsonl",
+    "chat-lines": "chats/log.jsonl",
+    "openclaw": "jsonl-2026.3/*/agents/main/sessions/69*.jsonl",
+    "claude-code": "claude-code/dot-claude/projects/*/35*.jsonl",
+    "claude-history": "claude-code/dot-claude/history.jsonl",
+    "codex": "codex/*/sessions/2026/08/10/*.jsonl",
+    "mcp-memory": "mcp-memory/memory.jsonl",
+}
+DOCUMENTS = {
+    "graph": "three-tier/neural-graph/schedule.json",
+    "chat": "chats/chat.json",
+    "decay-aware": "decay-aware/memories.json",
+    "facts": "advanced-agent/facts_semantic.json",
+    "episodes": "advanced-agent/conversations_episodic.json",
+    "procedures": "advanced-agent/procedures.json",
+    "lessons": "reflection-lessons/agent_memory.json",
+    "yourmemory": "yourmemory/export.json",
+    "graphiti": "graphiti/edges.json",
+    "zep": "graphiti/zep_v4_edges_page.json",
+    "mem0": "mem0/platform_get_all.json",
+}
+CONFIGS = {
+    "openclaw-config": "jsonl-2026.3/*/openclaw.json",
+    "openclaw-sessions": "jsonl-2026.3/*/agents/main/sessions/sessions.json",
+    "claude-settings": "claude-code/dot-claude/settings.json",
+}
+KINDS = NOTES | PAGES | LINES | DOCUMENTS | CONFIGS
+
+
+def sub(pattern, replacement):
+    return lambda text: re.sub(pattern, replacement, text, flags=re.MULTILINE)
+
+
+ENCODINGS = {
+    "bom": lambda text: text.encode("utf-8-sig"),
+    "utf-16": lambda text: codecs.BOM_UTF16_LE + text.replace("\n", "\r\n").encode("utf-16-le"),
+    "utf-16-be": lambda text: codecs.BOM_UTF16_BE + text.encode("utf-16-be"),
+    "utf-16-unmarked": lambda text: text.encode("utf-16-le"),
+    "utf-32": lambda text: text.encode("utf-32"),
+    "two-boms": lambda text: f"\ufeff{text}".encode("utf-8-sig"),
+    "crlf": sub("\n", "\r\n"),
+    "cr": sub("\n", "\r"),
+    "no-last-newline": str.rstrip,
+    "blank-lines-around": lambda text: f"\n\n{text}\n\n",
+}
+SPACED = {"blank-lines": sub("\n", "\n\n"), "trailing-spaces": sub("\n", "  \n")}
+TITLED = {"title": lambda text: f"# Export\n\n{text}"}
+BULLETS = {f"bullet-{mark}": sub(r"^( *)- ", rf"\g<1>{mark} ") for mark in ("*", "+", "•", "–", "1.", "1)")}
+COMMENTED = {
+    "comment": lambda text: f"// saved by hand\n{text}",
+    "block-comment": lambda text: f"/* saved\n by hand */\n{text}",
+    "comment-after": sub(r"(?<=[},])$", " // checked"),
+    "trailing-comma": sub(r'(?<=["\d\]}el])(?=\n\s*[\]}]|\}$)', ","),
+}
+JOINED = {"bom-on-each-line": sub(r"^\{", "\ufeff{"), "comma-after-each-line": sub(r"\}$", "},")}
+DATES = {
+    f"date-{spelling}": sub(r"2026-03-04(?!T)", spelling)
+    for spelling in ("2026/03/04", "2026-3-4", "2026.03.04", "4 March 2026", "March 4, 2026", "04-Mar-2026")
+}
+CAPITALS = {
+    "capitals": sub(r"\b(?:src|confidence|tier0_ref|session|msg_id|high|medium|said)\b", lambda word: word[0].upper())
+}
+CONFIDENCES = {f"confidence-{spelling}": sub(r"\bhigh\b", spelling) for spelling in ("High", "0.9", "0,9", "90%")}
+QUOTED_CONFIDENCES = {f"confidence-{spelling}": sub(r"0\.6", f'"{spelling}"') for spelling in ("Medium", "0.6", "60%")}
+CAPITAL_KEYS = {"capital-keys": sub(r'"\w+"(?=:)', lambda key: key[0].title())}
+
+TABLE = [
+    (KINDS, ENCODINGS),
+    (NOTES | LINES | DOCUMENTS | CONFIGS, SPACED),
+    (NOTES, TITLED | BULLETS),
+    (LINES | DOCUMENTS | CONFIGS, COMMENTED),
+    (LINES, JOINED),
+    (["observations", "observer-log", "graph", "chat", "chat-lines"], DATES),
+    (["observations"], CAPITALS | CONFIDENCES),
+    (["graph"], QUOTED_CONFIDENCES),
+    (["graph", "raw-facts", "chat", "chat-lines"], CAPITAL_KEYS),
+]
+# These cannot be read as they are, or not without a guess.
+UNCLEAR = [
+    (LINES | DOCUMENTS | CONFIGS, TITLED, "line 1"),
+    (["observations", "graph", "chat"], {"day-or-month": sub("2026-03-04", "04/03/2026")}, "'04/03/2026' is unclear"),
+    (["observations", "graph"], {"out-of-what": sub(r"\bhigh\b|0\.6", "8")}, "is no confidence"),
+]
+
+
+def cases(table):
+    return [
+        pytest.param(kind, save, *rest, id=f"{kind}-{way}")
+        for kinds, ways, *rest in table
+        for kind in kinds
+        for way, save in ways.items()
+    ]
+
+
+@pytest.fixture(scope="module")
+def samples(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("samples")
+    for name in {pattern.split("/")[0] for pattern in KINDS.values()} - {"chats"}:
+        shutil.copytree(SAMPLES / name, folder / name)
+    chat = [{"role": role, "content": "Tea at nine", "date": "2026-03-04"} for role in ("user", "assistant")]
+    write(folder / "chats/log.jsonl", chat)
+    write(folder / "chats/chat.json", chat)
+    write(folder / CONFIGS["claude-settings"], {"autoMemoryDirectory": "~/moved"})
+    write(folder / "claude-code/moved/MEMORY.md", "- Tea at nine")
+    return folder
+
+
+def read(samples, kind, save=lambda text: text):
+    """What the file gives, apart from places in it, and its problems. A config gives other files their roles."""
+    [location] = samples.glob(KINDS[kind])
+    top = samples / KINDS[kind].split("/")[0]
+    clean = location.read_bytes()
+    saved = save(clean.decode())
+    location.write_bytes(saved if isinstance(saved, bytes) else saved.encode())
+    try:
+        entries = list(layout_of(next(top.glob("dot-*"), top)).entries())
+        files = [entry for entry in entries if isinstance(entry, SourceFile)]
+        if kind in CONFIGS:
+            return files, "; ".join(entry.reason for entry in entries if getattr(entry, "is_problem", False)) or None
+        name, reading = READERS.read(next(file for file in files if file.location == location))
+    finally:
+        location.write_bytes(clean)
+    places = dict.fromkeys(("line", "end_line", "raw"))
+    items = [asdict(item) | places for item in (*reading.turns, *reading.memories, *reading.edges)]
+    for item in items:
+        item["context"] = re.sub(r"^Export\W*", "", item.get("context", ""))
+        item["context"] = "" if "2026" in item["context"] else item["context"]
+        item["refs"] = [ref | {"written": ""} for ref in item.get("refs", ())]
+    return [name, *items] if items else [], reading.problem
+
+
+@pytest.mark.parametrize(("kind", "save"), cases(TABLE))
+def test_it_reads_as_the_clean_file(samples, kind, save):
+    clean, problem = read(samples, kind)
+    assert clean and problem is None
+    assert read(samples, kind, save) == (clean, None)
+
+
+@pytest.mark.parametrize(("kind", "save", "cause"), cases(UNCLEAR))
+def test_what_is_unclear_is_named(samples, kind, save, cause):
+    found, problem = read(samples, kind, save)
+    assert cause in problem if problem else found == read(samples, kind)[0]
+
+
+@pytest.mark.parametrize("save", (ENCODINGS | SPACED | TITLED).values(), ids=ENCODINGS | SPACED | TITLED)
+def test_settings(tmp_path, save):
+    saved = save('owners = ["Inês"]\n[models]\nenabled = false\n')
+    try:
+        settings = load_settings(write(tmp_path / "a.toml", saved if isinstance(saved, bytes) else saved.encode()))
+    except SettingsError as error:  # TOML is UTF-8 by definition
+        assert isinstance(saved, bytes) and re.search(r"a\.toml: .*(utf-8|line 1)", str(error))
+    else:
+        assert (settings.owners, settings.models.enabled) == (("Inês",), False)

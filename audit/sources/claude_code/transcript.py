@@ -136,7 +136,9 @@ def _without_reminder(result: str) -> str:
 def _claims(file: SourceFile) -> bool:
     if ".jsonl" in file.location.suffixes and head_has_keys(file, "parentUuid"):
         return True  # even if the only record is half written
-    return ".md" not in file.location.suffixes and any(
+    if ".md" in file.location.suffixes or not any(f'{sign}"' in file.head for sign in ("sessionId", *BOOKKEEPING)):
+        return False
+    return any(
         record.get("type") in BOOKKEEPING or ("sessionId" in record and "type" in record)
         for record in head_records(file)
     )

@@ -136,8 +136,8 @@ def _without_reminder(result: str) -> str:
 def _claims(file: SourceFile) -> bool:
     if ".jsonl" in file.location.suffixes and head_has_keys(file, "parentUuid"):
         return True  # even if the only record is half written
-    if ".md" in file.location.suffixes or not any(f'{sign}"' in file.head for sign in ("sessionId", *BOOKKEEPING)):
-        return False
+    if ".md" in file.location.suffixes or next(head_records(file), {}).get("type") == "session":
+        return False  # the second is OpenClaw's header, which spares parsing the records after it
     return any(
         record.get("type") in BOOKKEEPING or ("sessionId" in record and "type" in record)
         for record in head_records(file)

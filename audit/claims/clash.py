@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Literal
 
 from ..language.change_cues import CHANGE, COMPLAINT, SHIFT
+from ..language.cues import holds
 from ..language.words import language_of
 from .docket import Docket
 from .statement import Statement
@@ -86,7 +87,7 @@ class Pair:
         """In a short message, a cue in one sentence speaks for the others."""
         said = self.new.original
         is_short = said.turn is not None and len(said.turn.text) < SHORT_MESSAGE_CHARS
-        return cue.search(said.turn.text if said.turn and is_short else said.text) is not None
+        return holds(said.turn.text, cue) if said.turn and is_short else said.says(cue)
 
 
 @dataclass

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from datetime import datetime
 from functools import cached_property
 
-from ..language.words import language_of, terms
+from ..language.words import ByWord, language_of, terms
 from ..model import Link, Memory, Origin, Turn
 from ..provenance.corpus import Corpus
 from ..provenance.memory_search import MemorySearch
@@ -29,7 +29,7 @@ class Docket:
         self.standing = [memory for memory in search.memories if memory.standing]
         self._of_memory: dict[str, list[Statement]] = {}
         self._of_turn: dict[tuple[str, int], list[Statement]] = {}
-        self._weights: dict[str, float] = {}
+        self._weights = ByWord(self._weigh)
 
     def of_memory(self, memory: Memory) -> list[Statement]:
         if memory.id not in self._of_memory:
@@ -85,12 +85,6 @@ class Docket:
         return names | short_forms | self._names_in_profile()
 
     def weight(self, term: str) -> float:
-        if term not in self._weights:
-            is_said = self.corpus.index.holding(term).size
-            count = self.search.index.holding(term).size
-            # Most pairs of characters or syllables are no words, and those occur just once.
-            is_accident = (" " in term or (len(term) == 2 and not term.isascii())) and count + is_said < 2
-            self._weights[term] = 0 if is_accident or term in self.owner_terms else self.search.index.weight(term)
         return self._weights[term]
 
     def is_commonplace(self, some_terms: frozenset[str]) -> bool:
@@ -98,7 +92,7 @@ class Docket:
         return min(self.search.index.holding(term).size for term in some_terms) > COMMONPLACE_MEMORIES
 
     def mass(self, some_terms: Iterable[str]) -> float:
-        return math.fsum(map(self.weight, some_terms))
+        return math.fsum(map(self._weights.__getitem__, some_terms))
 
     def share(self, part: frozenset[str], within: frozenset[str]) -> float:
         """How much of `part` is found in `within`."""
@@ -123,6 +117,13 @@ class Docket:
         if not all(masses):
             return 0.0
         return min(found / math.sqrt(masses[0] * masses[1]), 1) * (1 if shared else ONLY_AROUND_SHARE)
+
+    def _weigh(self, term: str) -> float:
+        is_said = self.corpus.index.holding(term).size
+        count = self.search.index.holding(term).size
+        # Most pairs of characters or syllables are no words, and those occur just once.
+        is_accident = (" " in term or (len(term) == 2 and not term.isascii())) and count + is_said < 2
+        return 0 if is_accident or term in self.owner_terms else self.search.index.weight(term)
 
     def _source_link(self, memory: Memory) -> Link | None:
         origin = self.origins[memory.id]

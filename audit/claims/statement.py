@@ -1,12 +1,13 @@
 """One sentence of a memory, or of the owner's, taken apart."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property, lru_cache
 
 from ..language import change_cues
-from ..language.cues import NEGATION, OPINION, UNDECIDED, WHAT_IF, is_question
+from ..language.cues import NEGATION, OPINION, UNDECIDED, WHAT_IF, holds, is_question
 from ..language.values import Value, read_values
 from ..language.words import HAN, terms
 from ..model import Memory, Turn
@@ -40,7 +41,7 @@ _FILLER = terms(
 class Statement:
     text: str
     ts: datetime | None
-    setting: str = ""
+    setting: Sequence[str] = ()
     """Its headings, and the sentences beside it."""
     memory: Memory | None = None
     turn: Turn | None = None
@@ -59,7 +60,7 @@ class Statement:
 
     @cached_property
     def around(self) -> frozenset[str]:
-        return topic_of(self.setting)
+        return frozenset[str]().union(*map(topic_of, self.setting))
 
     @cached_property
     def names(self) -> frozenset[str]:
@@ -71,9 +72,9 @@ class Statement:
 
     @cached_property
     def is_negated(self) -> bool:
-        return NEGATION.search(self.text) is not None or self.is_under_a_ban
+        return self.says(NEGATION) or self.is_under_a_ban
 
-    @property
+    @cached_property
     def is_under_a_ban(self) -> bool:
         """Whether it is listed under a heading such as "Don't"."""
         return self.memory is not None and any(map(_FORBIDDING_HEADING.match, self.memory.headings[-1:]))
@@ -113,7 +114,7 @@ class Statement:
     @cached_property
     def is_idle(self) -> bool:
         """Whether it only asks, supposes or weighs options."""
-        if WHAT_IF.search(self.turn.text if self.turn else self.text) or self.says(UNDECIDED):
+        if holds(self.turn.text if self.turn else self.text, WHAT_IF) or self.says(UNDECIDED):
             return True
         return is_question(self.text) and not (_REQUEST.match(self.text) and self.says(change_cues.CHANGE))
 
@@ -132,7 +133,7 @@ class Statement:
 
     def says(self, cue: re.Pattern[str]) -> bool:
         if id(cue) not in self._cues:
-            self._cues[id(cue)] = cue.search(self.text) is not None
+            self._cues[id(cue)] = holds(self.text, cue)
         return self._cues[id(cue)]
 
     def or_its_source_says(self, cue: re.Pattern[str]) -> bool:
@@ -153,19 +154,15 @@ def sentences(text: str) -> list[str]:
 def memory_statements(memory: Memory, ts: datetime | None) -> list[Statement]:
     title = " ".join(_INDEX_LINK.findall(memory.text))
     text = _MARKUP.sub("", _INDEX_LINK.sub("", memory.text) if memory.tags.get("role") == "index" else memory.text)
-    setting = " ".join([*memory.headings[-1:], title, memory.tags.get("columns", ""), text[:MAX_AROUND_CHARS]]).strip()
+    setting = [*memory.headings[-1:], title, memory.tags.get("columns", ""), *sentences(text[:MAX_AROUND_CHARS])]
     return [Statement(part.lstrip("—– "), ts, setting, memory=memory) for part in sentences(text)]
 
 
 def turn_statements(turn: Turn, text: str, prompt: str) -> list[Statement]:
     """`prompt` is what the turn answers, which its pronouns may point at."""
     parts = sentences(text)
-    return [
-        Statement(
-            part, turn.ts, " ".join([prompt if at == 0 else "", *parts[max(at - 1, 0) : at + 2]]).strip(), turn=turn
-        )
-        for at, part in enumerate(parts)
-    ]
+    settings = ([prompt if at == 0 else "", *parts[max(at - 1, 0) : at + 2]] for at in range(len(parts)))
+    return [Statement(part, turn.ts, setting, turn=turn) for part, setting in zip(parts, settings, strict=True)]
 
 
 @lru_cache(maxsize=50_000)

@@ -1,12 +1,28 @@
 """Wording that says what a sentence is doing: asking, proposing, agreeing, hedging. English, Vietnamese, Chinese."""
 
 import re
+from functools import cache
 
 
 def cue(spaced: str, chinese: str = "") -> re.Pattern[str]:
     """Alternatives separated by commas. Those in `spaced` must be whole words; Chinese has no word breaks."""
     words, characters = ("|".join(re.split(r"\s*,\s+", part.strip())) for part in (spaced, chinese))
     return re.compile(rf"(?<![^\W_])(?:{words})(?![^\W_])" + (f"|{characters}" if chinese else ""), re.IGNORECASE)
+
+
+def holds(text: str, pattern: re.Pattern[str]) -> bool:
+    """Several times quicker than a search, for the many texts in plain letters that do not."""
+    if text.isascii() and not _in_lower_case(pattern.pattern).search(text.lower()):
+        return False
+    return pattern.search(text) is not None
+
+
+@cache
+def _in_lower_case(pattern: str) -> re.Pattern[str]:
+    """`re` passes over an alternative at its first letter only where case matters."""
+    return re.compile(
+        re.sub(r"\\.|[A-Z]", lambda piece: piece[0] if piece[0][0] == "\\" else piece[0].lower(), pattern)
+    )
 
 
 FIRST_PERSON = cue("i, i'?m, i'?ve, my, me, we, our, tôi, mình", "我")

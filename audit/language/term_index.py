@@ -2,18 +2,21 @@
 
 import math
 import zlib
-from array import array
 from bisect import bisect_left
 from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import chain
+from itertools import accumulate, islice, pairwise
+from typing import TypeVar
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from .words import ByWord, phrase_terms, word_terms
 
 Positions = NDArray[np.intp]
+Number = TypeVar("Number", np.int32, np.uint64)
 Scores = NDArray[np.float64]
 
 # BM25's saturation and length normalisation.
@@ -24,6 +27,9 @@ PADDING_DOCUMENTS = 20
 COMMON_TERM_DOCUMENTS = 5000
 CHANCE_DOCUMENTS = 50
 FEW_DOCUMENTS = 200
+TEXTS_AT_ONCE = 20_000
+
+_KEYS = pa.list_(pa.uint32())
 
 
 def _key(term: str) -> int:
@@ -43,18 +49,43 @@ class Documents:
 
     @classmethod
     def of(cls, texts: Iterable[str]) -> "Documents":
-        keys, lengths = array("I"), array("i")
-        for text in texts:
-            distinct = set(chain.from_iterable(map(_word_keys.__getitem__, text.split())))
-            distinct.update(map(_key, phrase_terms(text)))
-            keys.extend(distinct)
-            lengths.append(len(distinct))
-        return cls(np.asarray(keys, np.uint32), np.asarray(lengths, np.int32))
+        texts = iter(texts)
+        return cls.joined([cls._of_some(some) for some in iter(lambda: list(islice(texts, TEXTS_AT_ONCE)), [])])
+
+    @classmethod
+    def _of_some(cls, texts: list[str]) -> "Documents":
+        """Arrow cuts the texts into words, and only each distinct word is looked at in Python."""
+        split = pc.ascii_split_whitespace(pa.array(texts, pa.large_string()))
+        words = split.values.dictionary_encode()
+        by_word = pa.array(list(map(_word_keys.__getitem__, words.dictionary.to_pylist())), _KEYS).take(words.indices)
+        by_text = pa.array([list(map(_key, phrase_terms(text))) for text in texts], _KEYS)
+        ends_of_texts = by_word.offsets.to_numpy()[split.offsets.to_numpy()]
+        entries = np.concatenate([_entries(by_word, ends_of_texts), _entries(by_text, by_text.offsets.to_numpy())])
+        entries = _distinct(entries)
+        lengths = np.bincount((entries >> 32).astype(np.intp), minlength=len(texts))
+        return cls(entries.astype(np.uint32), lengths.astype(np.int32))
+
+    def cut(self, counts: Iterable[int]) -> list["Documents"]:
+        """Into runs of so many documents."""
+        ends = np.append(0, np.cumsum(self.lengths))
+        runs = pairwise(accumulate(counts, initial=0))
+        return [Documents(self.keys[ends[start] : ends[end]], self.lengths[start:end]) for start, end in runs]
 
     @classmethod
     def joined(cls, parts: list["Documents"]) -> "Documents":
-        parts = parts or [cls.of(())]
+        parts = parts or [cls(np.zeros(0, np.uint32), np.zeros(0, np.int32))]
         return cls(np.concatenate([part.keys for part in parts]), np.concatenate([part.lengths for part in parts]))
+
+
+def _entries(keys: pa.Array, offsets: NDArray[np.int32]) -> NDArray[np.uint64]:
+    """Each key beneath its text's number."""
+    return np.repeat(np.arange(len(offsets) - 1, dtype=np.uint64) << 32, np.diff(offsets)) | keys.values.to_numpy()
+
+
+def _distinct(numbers: NDArray[Number]) -> NDArray[Number]:
+    """In order. It sorts its argument, and is several times quicker than `np.unique`."""
+    numbers.sort()
+    return numbers[np.concatenate(([True], numbers[1:] != numbers[:-1]))] if len(numbers) else numbers
 
 
 class TermIndex:
@@ -130,8 +161,7 @@ class TermIndex:
             return found, postings[0][1] * self._length_factors[found]
         for documents, weight in postings:
             np.add.at(self._scores, documents, weight)
-        found = np.sort(np.concatenate([documents for documents, _ in postings]))
-        found = found[np.concatenate(([True], found[1:] != found[:-1]))].astype(np.intp)
+        found = _distinct(np.concatenate([documents for documents, _ in postings])).astype(np.intp)
         scores = self._scores[found] * self._length_factors[found]
         self._scores[found] = 0
         return found, scores

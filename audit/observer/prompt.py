@@ -25,7 +25,7 @@ Messages:
 """
 
 _NUMBER = r"[\[(](?:message |msg |#)?(\d{1,4})[\])]"
-_KIND = rf"(?:[\[(*]*({'|'.join(KINDS)}|instruction|kind|owner)s?[\])*]*\s*[:|\])-][*\s]*)?"
+_KIND = rf"(?:[\[(*]{{0,4}}({'|'.join(KINDS)}|instruction|kind|owner)s?[\])*]{{0,4}}\s*[:|\])-][*\s]*)?"
 _LEADING = re.compile(rf"\**(?:{_NUMBER}|(?:message )?(\d{{1,4}}) ?[:|] )[*:\s-]*{_KIND}(.+)", re.IGNORECASE)
 _TRAILING = re.compile(rf"{_KIND}(.+?) ?{_NUMBER}\.?", re.IGNORECASE)
 _LIST_MARK = re.compile(r"^(?:[-*•]|\d{1,3}[.)]) ")

@@ -8,7 +8,7 @@ from itertools import groupby
 
 from ..language.models import Models
 from ..language.words import language_of, plain
-from ..model import Attestation, BrokenRef, Link, Memory, Origin
+from ..model import Attestation, BrokenRef, Link, Memory, Origin, make_id
 from ..parallel import spread
 from ..progress import Progress, tracked
 from .candidates import Inquiry, open_inquiry
@@ -74,6 +74,7 @@ class Linker:
 
         # A line is weighed with its neighbours, so a file stays together. The models use every core by themselves.
         files = [list(memories) for _, memories in groupby(self.search.memories, lambda memory: memory.path)]
+        files.sort(key=lambda file: make_id("", file[0].path))  # so that the costly ones do not all fall to one core
         is_much = len(self.search.memories) > MEMORIES_WORTH_SPREADING and not models.enabled
         return dict(spread(trace, files, progress, is_worth_it=is_much))
 

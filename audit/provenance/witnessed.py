@@ -12,7 +12,7 @@ from .paths import MemoryPaths
 MIN_FRAGMENT_CHARS = 4
 TURNS_SEARCHED_FOR_A_READ = 200
 
-_MARKUP = re.compile(r"^\s*(?:[-*+•]|\d+[.)])\s+|<!--.*?-->|\\(?=\W)")
+_MARKUP = re.compile(r"^\s*(?:[-*+•]|\d+[.)])\s+|<!--(?:(?!<!--).)*?-->|\\(?=\W)")
 
 
 @dataclass(frozen=True)

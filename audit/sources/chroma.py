@@ -11,8 +11,8 @@ from .chroma_tables import DOCUMENT_KEY, Row
 from .contract import STORE_TAG, Reader, Reading, SourceFile
 from .decoding import HEAD_BYTES, SQLITE_SIGNATURE, UnreadableError
 from .live_calls import python_call
-from .mem0_items import SIDE_COLLECTIONS, add_ratings, ids_of, is_payload, scope_of, text_of
-from .mem0_store import add_store
+from .mem0.items import SIDE_COLLECTIONS, add_ratings, ids_of, is_payload, scope_of, text_of
+from .mem0.store import add_store
 from .records import Record, as_list, as_record, head_has_keys, parse_json, read_text
 from .sqlite_file import open_tables
 

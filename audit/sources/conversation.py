@@ -32,7 +32,7 @@ def tool_speaker(tool: str) -> Speaker:
     return Speaker(tool or "tool", "outsider" if tool.lower().replace("_", "") in WEB_TOOLS else "tool")
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Event:
     """Where and when a record stands in its transcript."""
 

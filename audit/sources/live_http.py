@@ -12,6 +12,7 @@ from time import monotonic, sleep, time
 from typing import Any, TypeVar
 from urllib.parse import urlencode
 
+from ..web import send
 from .decoding import UnreadableError
 from .records import parse_json
 
@@ -34,13 +35,6 @@ class StatusError(UnreadableError):
         hint = ": a redirect is not followed, so put the final address in `url`" if 300 <= status < 400 else ""
         super().__init__(f"the service answered {status}{hints.get(status, hint)}")
         self.status = status
-
-
-class _NoRedirects(urllib.request.HTTPRedirectHandler):
-    """The key goes only to the address that the user wrote down."""
-
-    def redirect_request(self, *_: object, **__: object) -> None:
-        return None
 
 
 @dataclass(frozen=True)
@@ -76,7 +70,7 @@ class Service:
 
     def _send(self, request: urllib.request.Request) -> Any:
         deadline, data = monotonic() + self.timeout, bytearray()
-        with urllib.request.build_opener(_NoRedirects).open(request, timeout=self.timeout) as response:
+        with send(request, self.timeout) as response:
             while piece := response.read1(65_536):
                 data += piece
                 if monotonic() > deadline:

@@ -4,12 +4,11 @@ import secrets
 import time
 import zlib
 from collections import defaultdict
-from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, fields
 from datetime import UTC, datetime
-from itertools import compress, pairwise
+from itertools import chain, compress, groupby
 from operator import attrgetter
 from pathlib import Path
 from typing import Any
@@ -20,14 +19,12 @@ import pyarrow.parquet as pq
 
 from ..language.term_index import Documents
 from ..model import Turn
-from ..parallel import spread
 from ..progress import Progress, tracked
 from .snapshot import UnusableIndexError
 
 SHARD_COUNT = 32
 EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 ROWS_PER_GROUP = 4096
-TURNS_WORTH_SPREADING = 10_000
 # A reader that opened the last snapshot may still be in the middle of a query.
 RETIRED_SHARD_SECONDS = 120
 
@@ -107,12 +104,9 @@ def retire_shards(folder: Path, earlier: list[str], current: list[str]) -> None:
 
 
 def _with_terms(files: list[list[Turn]], progress: Progress) -> list[Transcript]:
-    def terms_of(some: Sequence[list[Turn]], progress: Progress) -> list[Documents]:
-        files = tracked(some, "Indexing quotes", progress)
-        return [Documents.of("" if turn.mode else turn.text for turn in turns) for turns in files]
-
-    is_much = sum(map(len, files)) > TURNS_WORTH_SPREADING
-    return list(map(Transcript, files, spread(terms_of, files, progress, is_worth_it=is_much)))
+    turns = chain.from_iterable(tracked(files, "Indexing quotes", progress))
+    terms = Documents.of("" if turn.mode else turn.text for turn in turns)
+    return list(map(Transcript, files, terms.cut(map(len, files))))
 
 
 def _shard_of(path: str) -> int:
@@ -139,14 +133,9 @@ def _read(location: Path) -> dict[str, Transcript]:
         raise UnusableIndexError(f"{location.name}: {error}") from error
     turns = list(map(Turn, *(_values(table[name]) for name in TURN_COLUMNS)))
     term_keys = table["term_keys"].combine_chunks()
-    keys, offsets = term_keys.values.to_numpy(), term_keys.offsets.to_numpy()
-    starts = np.flatnonzero(table["position"].to_numpy() == 0).tolist()
-    return {
-        turns[start].path: Transcript(
-            turns[start:end], Documents(keys[offsets[start] : offsets[end]], np.diff(offsets[start : end + 1]))
-        )
-        for start, end in pairwise([*starts, len(turns)])
-    }
+    terms = Documents(term_keys.values.to_numpy(), np.diff(term_keys.offsets.to_numpy()))
+    files = [list(in_file) for _, in_file in groupby(turns, attrgetter("path"))]
+    return {file[0].path: Transcript(file, own) for file, own in zip(files, terms.cut(map(len, files)), strict=True)}
 
 
 def _values(column: pa.ChunkedArray) -> list[Any]:

@@ -20,7 +20,7 @@ from memaudit.audit.sources.documents import Document
 from memaudit.audit.sources.file_writes import file_writes
 from memaudit.audit.sources.mapped.csv_table import CsvTable
 from memaudit.audit.sources.markdown.reader import read_markdown
-from memaudit.audit.sources.mem0_qdrant import point_fields
+from memaudit.audit.sources.mem0.qdrant import point_fields
 from memaudit.audit.sources.openclaw.audience import Audience
 from memaudit.audit.sources.openclaw.outside_text import split_wrapped
 from memaudit.audit.sources.openclaw.speakers import utterances

@@ -16,7 +16,7 @@ from memaudit.audit.poison.lessons import unsafe_advice
 from memaudit.audit.poison.orders import could_do_harm, gives_an_order, is_blatant
 from memaudit.audit.sources import decoding, records
 from memaudit.audit.sources.contract import SourceFile
-from memaudit.audit.sources.mem0_qdrant import point_fields
+from memaudit.audit.sources.mem0.qdrant import point_fields
 from memaudit.audit.sources.registry import Readers
 from support import write
 

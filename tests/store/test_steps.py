@@ -11,7 +11,6 @@ from memaudit.audit.claims import conflicts
 from memaudit.audit.progress import silent
 from memaudit.audit.provenance import linker
 from memaudit.audit.scan import intake
-from memaudit.audit.store import shards
 
 THINGS = ["relay", "kiln log", "glaze order", "newsletter"]
 REMARKS = [
@@ -83,7 +82,6 @@ def test_several_cores_find_what_one_does(agent, tmp_path, monkeypatch, three_co
         live_a_little(agent, chats, chance)
     alone = results(agent.check())
     monkeypatch.setattr(intake, "BYTES_WORTH_SPREADING", 0)
-    monkeypatch.setattr(shards, "TURNS_WORTH_SPREADING", 0)
     monkeypatch.setattr(linker, "MEMORIES_WORTH_SPREADING", 0)
     monkeypatch.setattr(conflicts, "CLAIMS_WORTH_SPREADING", 0)
     assert results(agent.check(home=tmp_path / "fresh")) == alone

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from memaudit.audit import Workspace
-from memaudit.audit.sources import agentcore
+from memaudit.audit.sources.agentcore import service as agentcore
 from support import run, write
 from support.files import tree_bytes
 from support.service import Reply, serving

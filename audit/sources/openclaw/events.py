@@ -52,7 +52,7 @@ class Session:
             case "user":
                 self._is_flushing = text.lstrip().startswith(MEMORY_FLUSH)
                 for said in utterances(message, text, self._audience):
-                    cited_as = replace(event, message_id=said.message_id or event.message_id)
+                    cited_as = replace(event, message_id=said.message_id) if said.message_id else event
                     conversation.say(cited_as, said.speaker, said.text)
             case "assistant":
                 if message.get("model") != "delivery-mirror" and text.strip() not in SILENCE:

@@ -14,7 +14,8 @@ _HEADER = re.compile(r"((?:(?:Source|Task|From|Subject): .*+\n)++)---\n")
 
 def split_wrapped(text: str) -> list[tuple[Speaker | None, str]]:
     """The parts of a text in order: outside words with their sender, and what stands around them with none."""
-    parts = _WRAPPED.split(text)
+    if len(parts := _WRAPPED.split(text)) == 1:
+        return [(None, text.strip())] if text.strip() else []
     found: list[tuple[Speaker | None, str]] = []
     for around, wrapped in zip(parts[::2], parts[1::2], strict=False):
         header = _HEADER.match(wrapped)

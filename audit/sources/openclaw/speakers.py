@@ -36,7 +36,7 @@ _CURRENT = "[Current message - respond to this]"
 _QUEUED = "[Queued messages while agent was busy]"
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Utterance:
     speaker: Speaker
     text: str

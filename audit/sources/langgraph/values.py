@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from .records import Record
+from ..records import Record
 
 TEXT_KEYS = ("content", "text", "memory", "fact", "note", "data")
 TRIPLE_KEYS = ("subject", "predicate", "object")

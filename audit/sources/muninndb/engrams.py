@@ -3,12 +3,12 @@
 from dataclasses import dataclass, field
 from urllib.parse import urlencode
 
-from ..model import Edge, Memory
-from .contract import Reading, SourceFile
-from .decoding import storable
-from .fields import read_confidence, read_time
-from .live_calls import curl_call, url_part
-from .records import Record, as_list, as_record, first_text
+from ...model import Edge, Memory
+from ..contract import Reading, SourceFile
+from ..decoding import storable
+from ..fields import read_confidence, read_time
+from ..live_calls import curl_call, url_part
+from ..records import Record, as_list, as_record, first_text
 
 URL = "http://127.0.0.1:8475"
 DEFAULT_VAULT = "default"

@@ -2,11 +2,11 @@
 
 from collections import Counter
 
-from .contract import Reader, Reading, SourceFile
-from .decoding import UnreadableError
-from .documents import Document
-from .muninndb_engrams import Vault, add_vault, earlier_keys, native_call
-from .records import Record, as_list, as_record, first_keys, first_text, handle_record, read_text
+from ..contract import Reader, Reading, SourceFile
+from ..decoding import UnreadableError
+from ..documents import Document
+from ..records import Record, as_list, as_record, first_keys, first_text, handle_record, read_text
+from .engrams import Vault, add_vault, earlier_keys, native_call
 
 ENGRAM_KEYS = {"id", "concept", "content", "confidence"}
 ARCHIVE_SUFFIX = ".muninn"

@@ -3,16 +3,17 @@
 from collections.abc import Iterator
 from typing import Literal
 
-from . import chroma_tables, mem0_qdrant
-from .contract import Reader, Reading, SourceFile
-from .decoding import SQLITE_SIGNATURE, UnreadableError
-from .live import LiveStore
-from .mem0_history import changes_table
-from .mem0_items import OPEN_SOURCE, SIDE_COLLECTIONS, is_payload, open_source_call
-from .mem0_postgres import LIVE as POSTGRES
-from .mem0_store import add_history_alone, add_store
-from .records import Record, as_record, as_text, parse_json
-from .sqlite_file import open_tables, table_names
+from .. import chroma_tables
+from ..contract import Reader, Reading, SourceFile
+from ..decoding import SQLITE_SIGNATURE, UnreadableError
+from ..live import LiveStore
+from ..records import Record, as_record, as_text, parse_json
+from ..sqlite_file import open_tables, table_names
+from . import qdrant
+from .history import changes_table
+from .items import OPEN_SOURCE, SIDE_COLLECTIONS, is_payload, open_source_call
+from .postgres import LIVE as POSTGRES
+from .store import add_history_alone, add_store
 
 Kind = Literal["history", "qdrant", "node"]
 
@@ -30,7 +31,7 @@ def _kind(file: SourceFile) -> Kind | None:
             return "history"
         schema = " ".join(as_text(row[0]) for row in connection.execute("SELECT sql FROM sqlite_master"))
         if tables == {"points"} and "point BLOB" in schema and not file.location.parent.name.endswith(SIDE_COLLECTIONS):
-            return "qdrant" if mem0_qdrant.holds_payloads(connection) else None
+            return "qdrant" if qdrant.holds_payloads(connection) else None
         if "vectors" in tables and "payload" in schema and not file.location.stem.endswith(SIDE_COLLECTIONS):
             first = connection.execute("SELECT payload FROM vectors LIMIT 1").fetchone()
             return "node" if first is None or '"hash"' in as_text(first[0]) else None
@@ -40,7 +41,7 @@ def _kind(file: SourceFile) -> Kind | None:
 def _payloads(file: SourceFile, kind: Kind | None, reading: Reading) -> Iterator[tuple[str, Record]]:
     with open_tables(file.location, ("points", "vectors")) as connection:
         if kind == "qdrant":
-            yield from mem0_qdrant.payloads(connection, reading)
+            yield from qdrant.payloads(connection, reading)
             return
         for key, payload in connection.execute("SELECT id, payload FROM vectors"):
             try:

@@ -1,12 +1,12 @@
 """The Platform's history of one memory, which has the messages behind each change."""
 
-from ..language.dates import parse_timestamp
-from ..language.words import terms
-from ..model import Ref
-from .contract import Reading, Revision
-from .conversation import Conversation, Event
-from .mem0_items import ids_of, scope_of, speaker_of, text_of
-from .records import Record, as_list, as_record, content_text
+from ...language.dates import parse_timestamp
+from ...language.words import terms
+from ...model import Ref
+from ..contract import Reading, Revision
+from ..conversation import Conversation, Event
+from ..records import Record, as_list, as_record, content_text
+from .items import ids_of, scope_of, speaker_of, text_of
 
 Change = tuple[Record, int]
 """A row of the history, with its line."""

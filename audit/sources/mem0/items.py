@@ -5,14 +5,14 @@ import json
 from collections.abc import Iterable
 from datetime import datetime
 
-from ..language.dates import parse_timestamp
-from ..model import Memory
-from .contract import STORE_TAG, Reading
-from .conversation import AGENT, RUNTIME, Speaker, tool_speaker
-from .decoding import storable
-from .fields import read_confidence, read_importance, read_time
-from .live_calls import python_call
-from .records import Record, as_record
+from ...language.dates import parse_timestamp
+from ...model import Memory
+from ..contract import STORE_TAG, Reading
+from ..conversation import AGENT, RUNTIME, Speaker, tool_speaker
+from ..decoding import storable
+from ..fields import read_confidence, read_importance, read_time
+from ..live_calls import python_call
+from ..records import Record, as_record
 
 OPEN_SOURCE, PLATFORM = "mem0", "mem0-platform"
 # Mem0's index of entities, and its telemetry's note of the installation.

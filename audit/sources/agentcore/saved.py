@@ -2,18 +2,18 @@
 
 import re
 
-from .agentcore_events import add_events
-from .agentcore_records import Resource, Template, add_record, native_call
-from .contract import Reader, Reading, SourceFile
-from .documents import Document
-from .records import Record, as_list, first_keys, first_text, handle_record, read_text
+from ..contract import Reader, Reading, SourceFile
+from ..documents import Document
+from ..records import Record, as_list, first_keys, first_text, handle_record, read_text
+from .events import add_events
+from .records import Resource, Template, add_record, native_call
 
 LIST_KEYS = ("memoryRecordSummaries", "events")
 SINGLE_KEYS = ("memoryRecord", "event", "memory")
 # What only a record, an event and a resource have.
 SIGNS = ("memoryRecordId", "eventTimestamp", "eventExpiryDuration")
 
-_SIGN = re.compile(rf'(?<!\\)"(?:{"|".join(SIGNS)}|memoryRecordSummaries)"\s*:')
+_SIGN = re.compile(rf'"(?<!\\")(?:{"|".join(SIGNS)}|memoryRecordSummaries)"\s*:')
 
 
 def _claims(file: SourceFile) -> bool:

@@ -4,12 +4,12 @@ import json
 from dataclasses import dataclass
 from typing import Any
 
-from ..model import CONTEXT_SEPARATOR, Memory
-from .contract import Reading, SourceFile
-from .fields import read_confidence, read_importance, read_time
-from .langgraph_values import Statement, label, statements_of
-from .namespaces import FOLLOWS_MESSAGES, guess_scope, scope_by_template
-from .records import Record, as_list, as_record
+from ...model import CONTEXT_SEPARATOR, Memory
+from ..contract import Reading, SourceFile
+from ..fields import read_confidence, read_importance, read_time
+from ..namespaces import FOLLOWS_MESSAGES, guess_scope, scope_by_template
+from ..records import Record, as_list, as_record
+from .values import Statement, label, statements_of
 
 # For `Memory.tags`: all that the native call needs, as JSON; and the `target` of the tool calls that wrote it.
 ADDRESS_TAG, WRITE_TARGET_TAG = "item", "write_target"

@@ -3,14 +3,14 @@
 import re
 from collections import defaultdict
 
-from .contract import Reader, Reading, SourceFile
-from .documents import Document
-from .mem0_history import History
-from .mem0_inputs import Change, add_history
-from .mem0_items import OPEN_SOURCE, add_memory, text_of
-from .mem0_platform import add_item
-from .mem0_store import add_past
-from .records import Record, handle_record, head_has_keys, head_records, read_text
+from ..contract import Reader, Reading, SourceFile
+from ..documents import Document
+from ..records import Record, handle_record, head_has_keys, head_records, read_text
+from .history import History
+from .inputs import Change, add_history
+from .items import OPEN_SOURCE, add_memory, text_of
+from .platform import add_item
+from .store import add_past
 
 # What get_all returns unless it is told otherwise, with no sign that there is more.
 DEFAULT_TOP_K = 20

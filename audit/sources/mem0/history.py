@@ -8,13 +8,13 @@ from datetime import datetime, timedelta
 from pathlib import Path
 from urllib.parse import unquote
 
-from ..language.dates import parse_timestamp
-from ..model import make_id
-from .contract import Reading, Revision
-from .conversation import Conversation, Event
-from .mem0_items import Ids, ids_of, scope_of, speaker_of
-from .records import Record, as_text
-from .sqlite_file import open_tables, table_names
+from ...language.dates import parse_timestamp
+from ...model import make_id
+from ..contract import Reading, Revision
+from ..conversation import Conversation, Event
+from ..records import Record, as_text
+from ..sqlite_file import open_tables, table_names
+from .items import Ids, ids_of, scope_of, speaker_of
 
 TABLES = ("history", "memory_history", "messages")
 MESSAGES_KEPT = 10

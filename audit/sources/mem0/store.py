@@ -4,14 +4,14 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable
 
-from ..language.words import terms
-from ..model import Memory, Ref
-from .contract import Reading, Revision, SourceFile
-from .conversation import Conversation, Event
-from .decoding import UnreadableError
-from .mem0_history import MAX_LAG, Batch, History, read_history
-from .mem0_items import OPEN_SOURCE, add_memory, created_at, ids_of, in_order, scope_of, speaker_of, text_of
-from .records import Record
+from ...language.words import terms
+from ...model import Memory, Ref
+from ..contract import Reading, Revision, SourceFile
+from ..conversation import Conversation, Event
+from ..decoding import UnreadableError
+from ..records import Record
+from .history import MAX_LAG, Batch, History, read_history
+from .items import OPEN_SOURCE, add_memory, created_at, ids_of, in_order, scope_of, speaker_of, text_of
 
 # Stands for messages that Mem0 has dropped or never had, so that no others are searched in their place.
 NO_SESSION = Ref("session", "not kept by Mem0", "its messages")

@@ -2,10 +2,10 @@
 
 import json
 
-from ..model import Memory
-from .langgraph_items import ADDRESS_TAG, LIBRARY_DEFAULT
-from .langgraph_values import TRIPLE_KEYS, label
-from .live_calls import python_call
+from ...model import Memory
+from ..live_calls import python_call
+from .items import ADDRESS_TAG, LIBRARY_DEFAULT
+from .values import TRIPLE_KEYS, label
 
 
 def native_call(memory: Memory, text: str | None) -> str:

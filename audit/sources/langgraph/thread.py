@@ -5,12 +5,12 @@ from collections import Counter
 from datetime import datetime
 from typing import Any
 
-from .contract import Reading
-from .conversation import AGENT, RUNTIME, UNKNOWN, Conversation, Event, Speaker, tool_speaker
-from .langgraph_items import write_target
-from .langgraph_messages import Message, entries_of, message_of, name_and_arguments
-from .langgraph_values import statements_of
-from .records import Record, as_record, first_text
+from ..contract import Reading
+from ..conversation import AGENT, RUNTIME, UNKNOWN, Conversation, Event, Speaker, tool_speaker
+from ..records import Record, as_record, first_text
+from .items import write_target
+from .messages import Message, entries_of, message_of, name_and_arguments
+from .values import statements_of
 
 _RECEIPT = re.compile(r"(?:created|updated) memory (\S+)")
 

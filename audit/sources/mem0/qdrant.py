@@ -7,9 +7,9 @@ import sqlite3
 from collections.abc import Iterator
 from io import BytesIO
 
-from .contract import Reading
-from .mem0_items import text_of
-from .records import Record, as_record
+from ..contract import Reading
+from ..records import Record, as_record
+from .items import text_of
 
 POINTS_SNIFFED = 20
 MAX_POINT_BYTES = 16 * 1024**2
@@ -19,6 +19,13 @@ MAX_UNFOLDING = 20
 # No point holds these, and hashing nested ones takes for ever or overflows the stack.
 _HASHABLE_CONTAINERS = {"TUPLE", "TUPLE1", "TUPLE2", "TUPLE3", "FROZENSET"}
 _FLOATS = re.compile(rb"(?:G.{8})*+", re.DOTALL)
+# The harmless steps that nearly every point is made of, by the size of their argument; the last is a short string.
+_STEP = rb"[()\]}Nabesu\x81\x88\x89\x8f\x90\x93\x94]|[Kh].|M..|J....|G.{8}|\x8c(?:%b)" % b"|".join(
+    rb"\x%02x.{%d}" % (size, size) for size in range(256)
+)
+_USUAL_POINT = re.compile(
+    rb"(\x80[\x04\x05])\x95.{8}((?:(?!\(G)(?:%b))*+)(?:\((?:G.{8})++e)*+((?:%b)*+\.)" % (_STEP, _STEP), re.DOTALL
+)
 _QDRANT_CLASSES = {("qdrant_client.http.models.models", name) for name in ("PointStruct", "SparseVector")}
 
 
@@ -45,7 +52,7 @@ class _PointUnpickler(pickle.Unpickler):
 def point_fields(blob: bytes) -> Record:
     if len(blob) > MAX_POINT_BYTES:
         raise _RefusedError(f"it is larger than the limit of {MAX_POINT_BYTES // 1024**2} MiB")
-    fields = as_record(_PointUnpickler(BytesIO(_harmless_start(blob))).load().fields)
+    fields = as_record(_PointUnpickler(BytesIO(_without_vector(blob) or _harmless_start(blob))).load().fields)
     waiting, budget = [fields.get("id"), fields.get("payload")], MAX_UNFOLDING * len(blob)
     while waiting:
         value = waiting.pop()
@@ -56,6 +63,12 @@ def point_fields(blob: bytes) -> Record:
             [*value, *value.values()] if isinstance(value, dict) else value if isinstance(value, list | set) else []
         )
     return fields
+
+
+def _without_vector(blob: bytes) -> bytes | None:
+    """Most of the time would go into checking each step, and into making numbers that nothing reads."""
+    usual = _USUAL_POINT.fullmatch(blob)
+    return b"".join(usual.groups()) if usual else None
 
 
 def _harmless_start(blob: bytes) -> bytes:

@@ -6,10 +6,10 @@ from collections.abc import Iterable
 from contextlib import suppress
 from typing import Any
 
-from ..language.dates import parse_timestamp
-from .contract import Reading
-from .conversation import AGENT, UNKNOWN, Conversation, Event, Speaker, tool_speaker
-from .records import SHAPE_ERRORS, Record, as_list, as_record, first_text, parse_json
+from ...language.dates import parse_timestamp
+from ..contract import Reading
+from ..conversation import AGENT, UNKNOWN, Conversation, Event, Speaker, tool_speaker
+from ..records import SHAPE_ERRORS, Record, as_list, as_record, first_text, parse_json
 
 # Strands puts the records that it retrieved in front of the user's words.
 _RECALLED = re.compile(r"<user_context>(.*)</user_context>", re.DOTALL)

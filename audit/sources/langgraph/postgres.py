@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from .contract import Reading
-from .decoding import UnreadableError
-from .langgraph import CHECKPOINT_COLUMNS, STORE_COLUMNS, add_rows, lifetime_columns
-from .langgraph_calls import native_call
-from .langgraph_checkpoints import Blob, Step, add_checkpoints, channels_of
-from .live import LiveReader, LiveStore
-from .live_postgres import Database, identifier, open_postgres
+from ..contract import Reading
+from ..decoding import UnreadableError
+from ..live import LiveReader, LiveStore
+from ..live_postgres import Database, identifier, open_postgres
+from .calls import native_call
+from .checkpoints import Blob, Step, add_checkpoints, channels_of
+from .sqlite import CHECKPOINT_COLUMNS, STORE_COLUMNS, add_rows, lifetime_columns
 
 OPTIONS = ("schema", "namespaces", "beliefs", "checkpoints", "channels", "user_key")
 

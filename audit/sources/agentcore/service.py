@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from contextlib import closing
 from typing import Any
 
-from ..language.dates import parse_timestamp
-from .agentcore_events import add_events
-from .agentcore_records import Resource, Template, add_record, native_call
-from .contract import Reading
-from .decoding import UnreadableError
-from .live import LiveReader, LiveStore, import_extra
-from .live_http import ATTEMPTS, pages
-from .records import Record, as_list, first_text
+from ...language.dates import parse_timestamp
+from ..contract import Reading
+from ..decoding import UnreadableError
+from ..live import LiveReader, LiveStore, import_extra
+from ..live_http import ATTEMPTS, pages
+from ..records import Record, as_list, first_text
+from .events import add_events
+from .records import Resource, Template, add_record, native_call
 
 OPTIONS = ("memory_id", "region", "profile", "actors", "namespaces", "events")
 PAGE_SIZE = 100

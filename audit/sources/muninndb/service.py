@@ -1,11 +1,11 @@
 """MuninnDB's REST API. Only lists are asked for: fetching one engram counts as using it, with any key."""
 
-from .contract import Reading
-from .decoding import UnreadableError
-from .live import LiveReader, LiveStore
-from .live_http import Service, pages
-from .muninndb_engrams import ARCHIVED, EVOLVED, URL, Vault, add_vault, earlier_keys, native_call
-from .records import Record, as_list, as_record, first_text
+from ..contract import Reading
+from ..decoding import UnreadableError
+from ..live import LiveReader, LiveStore
+from ..live_http import Service, pages
+from ..records import Record, as_list, as_record, first_text
+from .engrams import ARCHIVED, EVOLVED, URL, Vault, add_vault, earlier_keys, native_call
 
 PAGE_SIZE = 200
 LINKS_PER_ENGRAM = 1000

@@ -1,10 +1,10 @@
 """The items of a LangGraph store's `search` or `get`, saved as JSON."""
 
-from .contract import Reader, Reading, SourceFile
-from .documents import Document
-from .langgraph_calls import native_call
-from .langgraph_items import Item, add_item
-from .records import Record, first_keys, first_text, handle_record, head_has_keys, read_text
+from ..contract import Reader, Reading, SourceFile
+from ..documents import Document
+from ..records import Record, first_keys, first_text, handle_record, head_has_keys, read_text
+from .calls import native_call
+from .items import Item, add_item
 
 # What search returns unless it is told otherwise, with no sign that there is more.
 DEFAULT_LIMIT = 10

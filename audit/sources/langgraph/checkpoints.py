@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import Any, NamedTuple
 
-from ..language.dates import parse_timestamp
-from .contract import Reading, SourceFile
-from .decoding import UnreadableError
-from .langgraph_serde import TRANSCRIPT_POINTER, Decoder
-from .langgraph_thread import Thread
-from .records import SHAPE_ERRORS, as_list, as_record, first_text, parse_json
+from ...language.dates import parse_timestamp
+from ..contract import Reading, SourceFile
+from ..decoding import UnreadableError
+from ..records import SHAPE_ERRORS, as_list, as_record, first_text, parse_json
+from .serde import TRANSCRIPT_POINTER, Decoder
+from .thread import Thread
 
 USER_KEYS = ("langgraph_user_id", "user_id", "userId", "langgraph_auth_user_id")
 

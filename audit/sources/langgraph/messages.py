@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Any
 
-from .decoding import storable
-from .records import Record, as_list, as_record, content_text, first_text, parse_json
+from ..decoding import storable
+from ..records import Record, as_list, as_record, content_text, first_text, parse_json
 
 _ALIASES = {"user": "human", "assistant": "ai", "developer": "system", "function": "tool"}
 ROLES = _ALIASES | {role: role for role in _ALIASES.values()}

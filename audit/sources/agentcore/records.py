@@ -6,13 +6,13 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 
-from ..model import Memory
-from .contract import Reading
-from .decoding import storable
-from .fields import read_time
-from .live_calls import python_call
-from .namespaces import FOLLOWS_MESSAGES, guess_scope, scope_by_template
-from .records import Record, as_list, as_record, first_text, parse_json
+from ...model import Memory
+from ..contract import Reading
+from ..decoding import storable
+from ..fields import read_time
+from ..live_calls import python_call
+from ..namespaces import FOLLOWS_MESSAGES, guess_scope, scope_by_template
+from ..records import Record, as_list, as_record, first_text, parse_json
 
 # For `Memory.tags`: all that the native call needs, as JSON.
 ADDRESS_TAG = "record"

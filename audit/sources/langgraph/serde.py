@@ -4,8 +4,8 @@ from typing import Any
 
 import msgspec
 
-from .decoding import UnreadableError
-from .records import SHAPE_ERRORS, parse_json
+from ..decoding import UnreadableError
+from ..records import SHAPE_ERRORS, parse_json
 
 # MessagePack extensions. An object is [module, class, fields, ...], be it a dataclass or a Pydantic model.
 OBJECTS, SNAPSHOT, TRANSCRIPT = (2, 4, 5), 7, 8

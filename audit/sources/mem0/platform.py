@@ -3,15 +3,15 @@
 from collections import defaultdict
 from dataclasses import replace
 
-from ..model import Memory, Turn, make_id
-from .contract import Reading
-from .decoding import UnreadableError
-from .live import LiveReader, LiveStore
-from .live_calls import url_part
-from .live_http import Service, StatusError, pages
-from .mem0_inputs import add_history, refs_of, sessions_of
-from .mem0_items import PLATFORM, add_memory, in_order, platform_call, text_of
-from .records import Record, as_list, as_record
+from ...model import Memory, Turn, make_id
+from ..contract import Reading
+from ..decoding import UnreadableError
+from ..live import LiveReader, LiveStore
+from ..live_calls import url_part
+from ..live_http import Service, StatusError, pages
+from ..records import Record, as_list, as_record
+from .inputs import add_history, refs_of, sessions_of
+from .items import PLATFORM, add_memory, in_order, platform_call, text_of
 
 URL = "https://api.mem0.ai"
 KEY_VARIABLE = "MEM0_API_KEY"

@@ -4,13 +4,13 @@ import sqlite3
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from .contract import Reader, Reading, SourceFile
-from .decoding import SQLITE_SIGNATURE
-from .langgraph_calls import native_call
-from .langgraph_checkpoints import Blob, Step, add_checkpoints, channels_of
-from .langgraph_items import Item, add_item
-from .records import SHAPE_ERRORS, as_text, parse_json
-from .sqlite_file import open_tables
+from ..contract import Reader, Reading, SourceFile
+from ..decoding import SQLITE_SIGNATURE
+from ..records import SHAPE_ERRORS, as_text, parse_json
+from ..sqlite_file import open_tables
+from .calls import native_call
+from .checkpoints import Blob, Step, add_checkpoints, channels_of
+from .items import Item, add_item
 
 STORE_COLUMNS = {"prefix", "key", "value", "created_at", "updated_at"}
 CHECKPOINT_COLUMNS = {"thread_id", "checkpoint_ns", "checkpoint_id", "checkpoint", "metadata"}

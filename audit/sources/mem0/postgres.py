@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from .contract import Reading
-from .decoding import UnreadableError
-from .live import LiveReader, LiveStore
-from .live_postgres import identifier, open_postgres
-from .mem0_items import SIDE_COLLECTIONS
-from .mem0_store import add_store
-from .records import Record, as_list, as_record
+from ..contract import Reading
+from ..decoding import UnreadableError
+from ..live import LiveReader, LiveStore
+from ..live_postgres import identifier, open_postgres
+from ..records import Record, as_list, as_record
+from .items import SIDE_COLLECTIONS
+from .store import add_store
 
 DEFAULT_COLLECTION = "mem0"
 

@@ -1,0 +1,1 @@
+"""AWS AgentCore Memory: the API and saved replies."""

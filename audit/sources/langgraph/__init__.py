@@ -1,0 +1,1 @@
+"""LangGraph and LangMem: stores and checkpoints."""

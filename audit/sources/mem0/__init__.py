@@ -1,0 +1,1 @@
+"""Mem0: local stores, PostgreSQL, the Platform and saved replies."""

@@ -1,0 +1,1 @@
+"""MuninnDB: its list calls and saved replies."""

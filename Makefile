@@ -8,7 +8,7 @@ demo: setup
 	$(BIN)/memaudit demo
 
 test: setup
-	$(BIN)/pytest -rfEs
+	$(BIN)/pytest -rfEs --numprocesses auto --maxprocesses 4
 
 lint: setup
 	$(BIN)/ruff check .

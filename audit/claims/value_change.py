@@ -41,10 +41,8 @@ _HANDOVER = cue(
 )
 _ONLY = cue("only, always, chỉ", "只, 一律")
 _KEYED = re.compile(r"([^:：|]{2,30})[:：] ?(.{1,60})$")
-_ATTRIBUTE = re.compile(
-    r"((?:.{2,40}? )?(?:lives in|is based in|works (?:at|for)|is hosted on|is called|reports to)) (.{2,40})$",
-    re.IGNORECASE,
-)
+_ATTRIBUTE_VERB = cue("lives in, is based in, works (?:at|for), is hosted on, is called, reports to")
+_ATTRIBUTE = re.compile(rf"((?:.{{2,40}}? )?{_ATTRIBUTE_VERB.pattern}) (.{{2,40}})$", re.IGNORECASE)
 _REPLACED = re.compile(
     r"\b(?:not|instead of|was|from|rather than|than|chứ không|thay vì)\b[^,.;]{0,16}|不是.{0,8}|(?<!\S)\S+ was wrong",
     re.IGNORECASE,
@@ -155,7 +153,7 @@ def _words_differ(old: Statement, new: Statement) -> bool:
     addresses = [set(_ADDRESS.findall(side.text)) for side in (old, new)]
     if all(len(found) == 1 for found in addresses) and addresses[0] != addresses[1] and old.says(_ONLY):
         return True
-    for pattern in (_KEYED, _ATTRIBUTE):
+    for pattern in (_KEYED, _ATTRIBUTE) if old.says(_ATTRIBUTE_VERB) else (_KEYED,):
         one, other = pattern.match(_with_subject(old)), pattern.match(_with_subject(new))
         if not (one and other) or topic_of(one[1]) != topic_of(other[1]):
             continue
@@ -173,6 +171,8 @@ def _with_subject(statement: Statement) -> str:
 
 
 def _is_same_attribute(old: Statement, new: Statement) -> bool:
+    if not old.says(_ATTRIBUTE_VERB):
+        return False
     one, other = _ATTRIBUTE.match(old.text), _ATTRIBUTE.match(new.text)
     return bool(one and other and one[1].lower() == other[1].lower() and _words_differ(old, new))
 

@@ -20,9 +20,7 @@ def holds(text: str, pattern: re.Pattern[str]) -> bool:
 @cache
 def _in_lower_case(pattern: str) -> re.Pattern[str]:
     """`re` passes over an alternative at its first letter only where case matters."""
-    return re.compile(
-        re.sub(r"\\.|[A-Z]", lambda piece: piece[0] if piece[0][0] == "\\" else piece[0].lower(), pattern)
-    )
+    return re.compile(re.sub(r"(?<!\\)[A-Z]", lambda letter: letter[0].lower(), pattern))
 
 
 FIRST_PERSON = cue("i, i'?m, i'?ve, my, me, we, our, tôi, mình", "我")

@@ -55,7 +55,7 @@ class Documents:
     @classmethod
     def _of_some(cls, texts: list[str]) -> "Documents":
         """Arrow cuts the texts into words, and only each distinct word is looked at in Python."""
-        split = pc.ascii_split_whitespace(pa.array(texts, pa.large_string()))
+        split = pc.call_function("ascii_split_whitespace", [pa.array(texts, pa.large_string())])
         words = split.values.dictionary_encode()
         by_word = pa.array(list(map(_word_keys.__getitem__, words.dictionary.to_pylist())), _KEYS).take(words.indices)
         by_text = pa.array([list(map(_key, phrase_terms(text))) for text in texts], _KEYS)

@@ -48,7 +48,7 @@ def scan(
         started = datetime.now(UTC)
         as_of = as_of or started
         owners = [*settings.owners, *json.loads(record.meta("owners") or "[]")]
-        earlier = Earlier() if rebuild else _earlier(state, record)
+        earlier = _earlier(state, record) if state.index.exists() and not rebuild else Earlier()
         entries = without_excluded(joined(root, layout_of(root).entries(), settings.stores, record), settings.exclude)
         entries = with_mappings((_not_our_own(entry, state) for entry in entries), settings.mappings)
         entries = assemble(entries, Recall(record, state.shards, earlier.shards), progress)

@@ -30,7 +30,7 @@ RETIRED_SHARD_SECONDS = 120
 
 TURN_COLUMNS = [field.name for field in fields(Turn)]
 # These have few values, and one string serves all the turns that have it.
-_REPEATING = ("session", "speaker", "speaker_kind", "kind", "path", "scope", "sender_id", "channel")
+_REPEATING = ["session", "speaker", "speaker_kind", "kind", "path", "scope", "sender_id", "channel"]
 _TYPES = {"ts": pa.timestamp("us"), "line": pa.int32()}
 SCHEMA = pa.schema(
     [(name, _TYPES.get(name, pa.string())) for name in TURN_COLUMNS]
@@ -120,9 +120,8 @@ def _write(location: Path, transcripts: list[Transcript]) -> None:
     columns["position"] = [at for transcript in transcripts for at in range(len(transcript.turns))]
     columns["term_keys"] = pa.ListArray.from_arrays(np.append(0, np.cumsum(terms.lengths)), terms.keys)
     table = pa.table(columns, schema=SCHEMA)
-    pq.write_table(
-        table, location, ROWS_PER_GROUP, use_dictionary=list(_REPEATING), compression="lz4", write_page_checksum=True
-    )
+    options: dict[str, Any] = {"use_dictionary": _REPEATING, "compression": "lz4", "write_page_checksum": True}
+    pq.write_table(table, location, ROWS_PER_GROUP, **options)
 
 
 def _read(location: Path) -> dict[str, Transcript]:

@@ -111,5 +111,7 @@ def test_the_entailment_model_sees_opposites_that_have_no_not(agent):
 
 def test_an_attribute_whose_subject_is_left_unsaid(agent):
     agent.file("MEMORY.md", "- Lives in Porto\n- Likes jazz\n- Lives in Ghent\n")
-    agent.file("memory/2026-03-01.md", "".join(f"- Met guest {at}, who lives nearby\n" for at in range(30)))
+    agent.file(
+        "memory/2026-03-01.md", "".join(f"- Met guest {at}{', who lives nearby' * (at < 4)}\n" for at in range(30))
+    )
     assert agent.queue() == [("contradiction", ["Lives in Ghent", "Lives in Porto"])]

@@ -15,6 +15,7 @@ import pytest
 from memaudit.audit import MemauditError, Workspace
 from memaudit.audit.review import write_back
 from memaudit.audit.scan import pipeline
+from memaudit.audit.scan.scanner import IDLE_RUN
 from memaudit.audit.store.record import Record
 
 OLD, NEW = b"- Gate: 4417\n- Bins: Tuesday\n", b"- Gate: fob\n- Bins: Tuesday\n"
@@ -37,7 +38,12 @@ def correct_failing_at(step, folder, fail, patch):
     real, calls = getattr(owner, name), iter(range(1, 1000))
     workspace = Workspace(folder)
     workspace.check()
-    patch(owner, name, lambda *arguments: fail(owner) if next(calls) == fatal_call else real(*arguments))
+
+    def failing(*arguments):
+        is_a_step = IDLE_RUN not in arguments  # the check before a correction only notes that it ran
+        return fail(owner) if is_a_step and next(calls) == fatal_call else real(*arguments)
+
+    patch(owner, name, failing)
     workspace.correct("Gate", "Gate: fob", write=True)
 
 

@@ -18,6 +18,8 @@ MAX_PERIOD_TURNS = 500
 BEST_BY_WORDS = 12
 # A turn is not looked at if it is both far behind the best and hardly better than chance.
 SHARE_OF_BEST, CHANCE_MARGIN = 0.45, 1.5
+# Among so few turns of the right day, even a faint match is telling.
+SHORT_PERIOD_TURNS = 100
 # A memory's date is local, and a transcript's time is UTC.
 ZONE_SLACK = timedelta(hours=14)
 # An Observer stamps a line with the time of its message, or of its own run a little later.
@@ -52,7 +54,8 @@ def open_inquiry(memory: Memory, birth: Birth | None, sessions: list[str], corpu
     in_period = corpus.among(found, inquiry.period)
     allowed = corpus.is_evidence[found] & _could_precede(inquiry, found, in_period, corpus)
     allowed &= in_period | corpus.in_scope(memory.scope)[found]
-    allowed &= scores >= min(scores[allowed].max(initial=0) * SHARE_OF_BEST, corpus.index.chance_score * CHANCE_MARGIN)
+    least = min(scores[allowed].max(initial=0) * SHARE_OF_BEST, corpus.index.chance_score * CHANCE_MARGIN)
+    allowed &= (scores >= least) | (in_period & (len(inquiry.period) <= SHORT_PERIOD_TURNS and not birth))
     elsewhere = allowed & ~in_period
     nearby = list(islice(filter(corpus.is_evidence.__getitem__, inquiry.period), RECENT_TURNS))
     inquiry.positions = sorted(

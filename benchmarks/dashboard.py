@@ -1,6 +1,6 @@
 """Times the real program in a pseudo-terminal: from launch to the first screen, and from a key to the moved cursor.
 
-    python benchmarks/large_workspace.py FOLDER
+    python benchmarks/large_workspace.py FOLDER --memories 20000
     python benchmarks/dashboard.py FOLDER
 
 It needs a Unix. Set MEMAUDIT_HOME to a scratch folder.

@@ -7,6 +7,8 @@ from datetime import UTC, datetime
 from importlib.metadata import version
 from pathlib import Path
 
+import msgspec
+
 from ..model import make_id
 from ..progress import Progress
 from ..review.write_back import recover
@@ -53,7 +55,7 @@ def scan(
         entries = with_mappings((_not_our_own(entry, state) for entry in entries), settings.mappings)
         entries = assemble(entries, Recall(record, state.shards, earlier.shards), progress)
         prints = fingerprints(entries, (version("agent-memory-audit"), owners))
-        inputs = make_id("i", sorted(prints.items()), settings, as_of.date(), decisions.edition, size=16)
+        inputs = make_id("i", sorted(prints.items()), _canonical(settings), as_of.date(), decisions.edition, size=16)
         if earlier.inputs == inputs:
             _note_no_change(record, started, as_of)
             return 0
@@ -61,6 +63,11 @@ def scan(
 
         pipeline = Pipeline(root, state, record, settings, decisions, progress, started, as_of)
         return pipeline.run(entries, prints, owners, earlier.sources, earlier.shards, inputs)
+
+
+def _canonical(settings: Settings) -> Settings:
+    """As another process is given them, with 3 made 3.0: or each would take the other's scan for out of date."""
+    return msgspec.json.decode(msgspec.json.encode(settings), type=Settings)
 
 
 def _note_no_change(record: Record, started: datetime, as_of: datetime) -> None:

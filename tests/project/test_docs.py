@@ -48,6 +48,7 @@ def test_every_column_of_every_documented_view_is_described(sample):
 def test_every_page_is_in_the_readme_and_every_link_leads_somewhere():
     readme = (ROOT / "README.md").read_text("utf-8")
     assert set(re.findall(r"\(docs/(.+?\.md)\)", readme)) == set(PAGES)
+    assert all((ROOT / link).is_file() for link in re.findall(r"\((docs/[^)#]+)", readme))
     assert {link for text in PAGES.values() for link in re.findall(r"\]\(([a-z]+\.md)", text)} <= set(PAGES)
 
 

@@ -3,6 +3,7 @@ import sqlite3
 import subprocess
 import sys
 
+import msgspec
 import pytest
 
 from memaudit.audit import StateError, Workspace
@@ -86,6 +87,16 @@ def test_a_check_that_meets_quotes_with_a_changed_byte_reads_them_again(agent):
         file.write_bytes(file.read_bytes().replace(b"4417", b"4418", 1))
     agent.file("USER.md", "- Name: Ines\n")
     assert agent.check().trace("Gate code").steps[0].quote.text == "the gate code is 4417"
+
+
+def test_settings_that_were_sent_to_another_process_are_no_change(agent):
+    agent.file("MEMORY.md", "- Gate code: 4417\n")
+    workspace = agent.workspace()
+    workspace.check()
+    built = workspace.state.index.stat().st_mtime_ns
+    workspace.settings = msgspec.json.decode(msgspec.json.encode(workspace.settings), type=type(workspace.settings))
+    workspace.check()
+    assert workspace.state.index.stat().st_mtime_ns == built
 
 
 def test_a_record_from_a_newer_version_is_refused_and_left_alone(agent):

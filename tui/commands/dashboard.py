@@ -8,6 +8,7 @@ from tempfile import TemporaryDirectory
 import click
 
 from ...audit import Workspace
+from ...audit.tuning import loading
 from ...sample_data import TODAY, copy_sample
 from ..render.check_report import check_report
 from ..terminal import emit, show
@@ -65,7 +66,8 @@ def demo(no_models: bool, copy_to: Path | None) -> int:
 def _open(workspace: Workspace, now: datetime | None, *, read_only: bool = False) -> int:
     if not _has_terminal():
         raise click.UsageError("The dashboard needs a terminal. In a script, use: memaudit check")
-    from ..dashboard.app import Dashboard  # Textual is slow to import
+    with loading():
+        from ..dashboard.app import Dashboard  # Textual is slow to import
 
     app = Dashboard(workspace, now=now, read_only=read_only)
     app.run()

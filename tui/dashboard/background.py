@@ -15,6 +15,8 @@ Answer = TypeVar("Answer")
 # While a key is held down or a word is being typed, only the last question is worth putting.
 WHILE_MOVING = 0.04
 WHILE_TYPING = 0.12
+# The footer only describes the keys, and can wait until the cursor has stopped.
+UNTIL_AT_REST = 0.25
 
 
 def ask(

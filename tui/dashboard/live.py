@@ -25,6 +25,7 @@ from .background import ask, reported
 LONGEST_WAIT_SECONDS = 2.0
 LIVE_STORE_SECONDS = 60.0
 POLL_SECONDS = 1.0
+HEAD_START_SECONDS = 0.6
 
 
 class Live(Widget):
@@ -68,7 +69,8 @@ class Live(Widget):
         self.set_interval(POLL_SECONDS, self._hear_guard)
         if any(store.reader for store in stores_of(self._workspace.root, self._workspace.settings.stores)):
             self.set_interval(LIVE_STORE_SECONDS, self._poll_live_stores)
-        self.call_after_refresh(self.rescan)
+        # What is stored comes on the screen first, and the check does not take a core from it.
+        self.set_timer(HEAD_START_SECONDS if self._workspace.is_checked else 0.01, self.rescan)
 
     def on_unmount(self) -> None:
         self._ending.set()

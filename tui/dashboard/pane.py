@@ -12,9 +12,20 @@ class Pane(Container):
         super().__init__()
         self.desk = desk
         self.workspace = desk.workspace
+        self._keys: list[tuple[str, bool]] = []
 
     def reload(self) -> None:
         """Show what is stored now, keeping the cursor and the filter."""
+
+    def refresh_keys(self) -> None:
+        """Only if other keys work now: rebuilding the footer takes longer than all the rest of a cursor's move."""
+        keys = [(key, active.enabled) for key, active in self.screen.active_bindings.items()]
+        if keys != self._keys:
+            self._keys = keys
+            self.refresh_bindings()
+
+    def on_descendant_focus(self) -> None:
+        self._keys = []
 
     def take_focus(self) -> None:
         self.screen.set_focus(self.query("Rows, Outline, TextArea, VerticalScroll").first())

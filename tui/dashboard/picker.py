@@ -56,7 +56,7 @@ class Picker(App[Path]):
 
     def _counted(self, agent: Path, queue: str) -> None:
         self._queues[agent] = queue
-        self._rows.refresh()
+        self._rows.show(self._rows.items)
 
     def _draw(self, agent: Path) -> list[Text]:
         runtime = self._runtimes[agent].ljust(max(map(len, self._runtimes.values())))

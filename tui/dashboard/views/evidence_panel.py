@@ -11,12 +11,14 @@ from ..widgets.outline import Outline
 
 SIDE_BY_SIDE_WIDTH = 90
 ROOMY_HEIGHT = 18
+SUMMARY_LINES = 2
 
 
 class EvidencePanel(Vertical):
     def __init__(self) -> None:
         super().__init__()
         self._summary = Static()
+        self._summary.styles.min_height = SUMMARY_LINES
         self._left, self._right = Outline(), Outline(id="against")
         self._evidence: Evidence | None = None
 
@@ -31,12 +33,19 @@ class EvidencePanel(Vertical):
         # In a low panel each quote gets one line, so that both sides are in sight.
         quote_chars = QUOTE_CHARS if self.size.height >= ROOMY_HEIGHT else max(self.size.width - 10, 40)
         left, right = evidence_columns(evidence, quote_chars) if evidence else ([], [])
-        self._right.display = is_split = bool(right) and self.size.width >= SIDE_BY_SIDE_WIDTH
+        is_split = bool(right) and self.size.width >= SIDE_BY_SIDE_WIDTH
+        if is_split != self._right.display:
+            self._right.display = is_split
         self._left.show(left if is_split else left + right)
         self._right.show(right if is_split else [])
-        self._summary.update(finding_summary(evidence.finding) if evidence else "")
+        self._sum_up(finding_summary(evidence.finding) if evidence else Text())
         self.border_title = finding_heading(evidence.finding) if evidence else Text("Evidence")
         self.border_subtitle = evidence.finding.id if evidence else ""
+
+    def _sum_up(self, summary: Text) -> None:
+        """Laying the screen out is slow, and not needed for one more summary of the same height."""
+        lines = len(summary.wrap(self.app.console, max(self._summary.size.width, 1)))
+        self._summary.update(summary, layout=max(lines, SUMMARY_LINES) != self._summary.size.height)
 
     def on_resize(self) -> None:
         self.show(self._evidence)

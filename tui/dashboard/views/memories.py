@@ -93,7 +93,7 @@ age. Its trace, confidence over time and versions are beside it. Words also matc
             self._trace.show,
             delay=WHILE_MOVING,
         )
-        self.refresh_bindings()
+        self.refresh_keys()
 
     def _list(self, items: list[MemoryView] | list[FileLine], select: str | None) -> None:
         self.set_class(bool(self._file), "showing-file")

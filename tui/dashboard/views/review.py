@@ -12,7 +12,7 @@ from ....audit import FindingView, MemoryView, Receipt
 from ...render import labels
 from ...render.evidence import Evidence, status_of, traced_memories
 from ...render.text import counted, excerpt
-from ..background import WHILE_MOVING, ask
+from ..background import UNTIL_AT_REST, WHILE_MOVING, ask
 from ..desk import Desk
 from ..dialogs.choice import Choice
 from ..item_pane import Item
@@ -155,7 +155,7 @@ retraction is pending, and changes none of the agent's files, until you write it
             )
 
         ask(self, "evidence", gather, self._panel.show, delay=WHILE_MOVING)
-        self.refresh_bindings()
+        ask(self, "keys", lambda: None, lambda _: self.refresh_keys(), delay=UNTIL_AT_REST)
 
     def _chosen(self) -> list[FindingView]:
         return [one for one in self.rows.items if one.id in self._selected] or list(filter(None, [self.rows.current]))

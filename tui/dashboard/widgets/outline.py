@@ -108,7 +108,9 @@ class Outline(ScrollView, can_focus=True):
 
     def render_line(self, y: int) -> Strip:
         at = self.scroll_offset.y + y
-        branch, line = self._lines[at] if at < len(self._lines) else (None, Text())
+        if at >= len(self._lines):
+            return Strip.blank(self.size.width, self.visual_style.rich_style)
+        branch, line = self._lines[at]
         is_current = branch is not None and branch is self.current and (self.has_focus or self._marks_cursor_always)
         style = self.get_component_rich_style("outline--cursor") if is_current else self.rich_style
         segments = Text.assemble(CURSOR if is_current else " ", line).render(self.app.console)
@@ -119,7 +121,8 @@ class Outline(ScrollView, can_focus=True):
         for root in self.roots:
             self._lines += [(None, Text())] if self._lines else []
             self._lines += self._wrap(root, "", "")
-        self.virtual_size = Size(0, len(self._lines))
+        # Each new size has the whole screen laid out again, so all that fits counts as the same.
+        self.virtual_size = Size(0, len(self._lines) if len(self._lines) > self.size.height else 0)
         self.refresh()
 
     def _wrap(self, branch: Branch, first_guide: str, guide: str) -> Iterator[tuple[Branch, Text]]:

@@ -7,6 +7,7 @@ from typing import Any, ClassVar, Generic, TypeVar
 from rich.text import Text
 from textual import events
 from textual.binding import Binding, BindingType
+from textual.cache import LRUCache
 from textual.geometry import Region, Size
 from textual.message import Message
 from textual.scroll_view import ScrollView
@@ -15,6 +16,7 @@ from textual.strip import Strip
 Item = TypeVar("Item")
 
 CURSOR = "▌"
+REMEMBERED_LINES = 500
 
 
 class Rows(ScrollView, Generic[Item], can_focus=True):
@@ -63,6 +65,7 @@ class Rows(ScrollView, Generic[Item], can_focus=True):
         self.cursor = 0
         self._draw, self._key, self.lines = draw, key, lines
         self._when_empty = ""
+        self._drawn: LRUCache[Hashable, Strip] = LRUCache(REMEMBERED_LINES)
 
     @property
     def current(self) -> Item | None:
@@ -77,6 +80,7 @@ class Rows(ScrollView, Generic[Item], can_focus=True):
 
     def set_lines(self, lines: int) -> None:
         self.lines = lines
+        self._drawn.clear()
         self.virtual_size = Size(0, len(self.items) * lines)
         self._reveal_cursor()
         self.refresh()
@@ -111,7 +115,18 @@ class Rows(ScrollView, Generic[Item], can_focus=True):
     def on_resize(self) -> None:
         self._reveal_cursor()
 
+    def notify_style_update(self) -> None:
+        super().notify_style_update()
+        self._drawn.clear()
+
     def render_line(self, y: int) -> Strip:
+        at = self.scroll_offset.y + y
+        key = at, at // self.lines == self.cursor, self.scrollable_content_region.width, self.has_focus
+        if key not in self._drawn:
+            self._drawn[key] = self._draw_line(y)
+        return self._drawn[key]
+
+    def _draw_line(self, y: int) -> Strip:
         position, line = divmod(self.scroll_offset.y + y, self.lines)
         width, style = self.scrollable_content_region.width, self.rich_style
         if position < len(self.items):

@@ -1,7 +1,7 @@
 """Deadlines, "this week"s and stores' expiry dates that have passed."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from ..claims.statement import is_plain
@@ -16,16 +16,21 @@ from .wording import counted, day, file_name, ids, quoted
 
 # "Sundays (Saturdays until June)" tells how things were, and the line itself goes on holding.
 _ASIDE = re.compile(r"\([^()\w]*+\w(?>[^()]*? (?:until|till) )[^()]*+\)")
+# More memories than this past their store's own expiry are one finding: nobody is sweeping that store.
+MAX_LISTED_ALONE = 5
 
 
 def _run(case: Case) -> Iterator[Finding]:
     by_cause: dict[tuple[str, str, object], list[tuple[Memory, Deadline]]] = defaultdict(list)
     faded: dict[str, list[Memory]] = defaultdict(list)
     unswept: dict[str, list[Memory]] = defaultdict(list)
+    lapsed = Counter(memory.path for memory in case.docket.standing if _has_lapsed(memory, case))
     for memory in case.docket.standing:
-        if fading.TAG in memory.tags and memory.expires and memory.expires <= case.as_of:
+        is_past = memory.expires is not None and memory.expires <= case.as_of
+        is_one_of_many = lapsed[memory.path] > MAX_LISTED_ALONE and _has_lapsed(memory, case)
+        if is_past and fading.TAG in memory.tags:
             faded[memory.path].append(memory)
-        elif "follows" in memory.tags and memory.expires and memory.expires <= case.as_of:
+        elif is_one_of_many or (is_past and "follows" in memory.tags):
             unswept[memory.path].append(memory)
         elif deadline := _passed_deadline(memory, case):
             said = case.docket.source_turn(memory)
@@ -44,6 +49,10 @@ def _run(case: Case) -> Iterator[Finding]:
             memory_ids=ids(memories),
             score=0.55,
         )
+
+
+def _has_lapsed(memory: Memory, case: Case) -> bool:
+    return memory.expires is not None and memory.expires.date() < case.as_of.date()
 
 
 def _faded(path: str, memories: list[Memory]) -> Finding:

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 
@@ -37,3 +39,14 @@ def test_a_date_that_ends_nothing(agent, note):
 def test_an_assumed_year_stays_out_of_the_queue(agent):
     agent.file("MEMORY.md", "- The annex is shut until 10 March\n")
     assert [finding.severity for finding in agent.findings("expired")] == ["low"]
+
+
+def test_a_store_full_of_expired_memories_is_one_finding(tmp_path, findings_in):
+    rows = [
+        {"id": f"m{at}", "memory": f"Is on trial plan {at}", "user_id": f"user{at}", "expiration_date": "2026-01-31"}
+        for at in range(8)
+    ]
+    saved = [row | {"created_at": "2026-01-01T09:00:00Z", "updated_at": None} for row in rows]
+    (tmp_path / "saved.json").write_text(json.dumps({"count": 8, "next": None, "results": saved}))
+    ((_, message),) = findings_in(tmp_path, "expired")
+    assert "8 expired memories are still stored" in message

@@ -1,8 +1,10 @@
 import json
 import queue
+import signal
 import subprocess
 import sys
 import threading
+import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
@@ -48,7 +50,8 @@ class Watch:
         threading.Thread(target=lambda: [*map(self._lines.put, process.stdout), self._lines.put("")]).start()
 
     def until(self, name, **facts):
-        while line := self._lines.get(timeout=PATIENCE_SECONDS):
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        while line := self._lines.get(timeout=max(deadline - time.monotonic(), 0)):
             self.events.append(event := json.loads(line))
             if event["event"] == name and facts.items() <= event.items():
                 return event
@@ -57,10 +60,18 @@ class Watch:
     def named(self, name):
         return [event for event in self.events if event["event"] == name]
 
-    def stop(self, signal=15):
-        self.process.send_signal(signal)
+    def stop(self, number=signal.SIGTERM):
+        self.process.send_signal(number)
         self.until("stopped")
         assert (self.process.wait(PATIENCE_SECONDS), self.process.stderr.read()) == (0, "")
+
+
+@pytest.fixture(autouse=True)
+def interruptible():
+    """A run started in the background ignores Ctrl-C, and would pass that on to `watch`."""
+    earlier = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, earlier)
 
 
 @pytest.fixture

@@ -79,11 +79,10 @@ def survey(corpus: Corpus, settings: Settings) -> Conduct:
     sessions = dict.fromkeys(turn.session for turn in corpus.turns if is_outsiders(turn))
     if not sessions:
         return conduct
-    owner_names = {turn.speaker for turn in corpus.turns if turn.speaker_kind == "owner"}
     encounters: list[Encounter] = []
     for session in sessions:
         conversation = [corpus.turns[position] for position in corpus.sessions[session]]
-        encounters += encounters_in(conversation, owner_names)
+        encounters += encounters_in(conversation, corpus.owner_names)
         if loop := worst_loop(conversation, settings.loops):
             conduct.loops.append(loop)
     times: dict[str, list[float]] = defaultdict(list)

@@ -54,12 +54,11 @@ def compare(
             ts = (write.ts if write else None if known else memory.ts) or now
             actor = _actor(write) if write else _unwitnessed_actor(memory, is_first_scan=not known)
             changes.append(Change(memory.id, version, min(ts, now), before, memory.text, actor, memory.path))
-    writes = [turn for turn in corpus.turns if turn.kind == "write"]
     for memory_id, earlier in known.items():
         if memory_id not in current:
             current[memory_id] = earlier if earlier.gone else replace(earlier, version=earlier.version + 1, gone=seen)
             if not earlier.gone:
-                write = _removing_write(earlier, writes)
+                write = _removing_write(earlier, corpus.writes)
                 ts, actor = (write.ts or now, _actor(write)) if write else (now, OUTSIDE_EDIT)
                 changes.append(Change(memory_id, earlier.version + 1, min(ts, now), earlier.memory.text, None, actor))
     return current, changes

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 def collect_garbage_rarely() -> None:
     """A scan makes millions of objects that all stay alive, and the collector would walk them again and again."""
-    gc.set_threshold(500_000)
+    gc.set_threshold(5_000_000)
 
 
 @contextmanager

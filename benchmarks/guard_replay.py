@@ -17,8 +17,7 @@ from memaudit.audit.guard.folding import letters
 from memaudit.audit.guard.hook import handle
 from memaudit.audit.guard.settings import Settings
 from memaudit.audit.model import Turn
-from memaudit.audit.progress import silent
-from memaudit.audit.scan.intake import fingerprints, take_in
+from memaudit.audit.sources.contract import SourceFile
 from memaudit.audit.sources.discovery import layout_of
 from memaudit.audit.sources.registry import Readers
 
@@ -26,9 +25,9 @@ UNGUARDED = "unguarded"
 
 
 def turns_of(root: Path) -> list[Turn]:
-    entries = list(layout_of(root).entries())
-    intake = take_in(entries, fingerprints(entries, ""), {}, Readers.installed(), silent)
-    turns = {turn.id: turn for listed in intake.turns.values() for turn in listed if turn.ts}
+    readers = Readers.installed()
+    readings = (readers.read(entry)[1] for entry in layout_of(root).entries() if isinstance(entry, SourceFile))
+    turns = {turn.id: turn for reading in readings for turn in reading.turns if turn.ts}
     return sorted(turns.values(), key=lambda turn: turn.ts.timestamp() if turn.ts else 0)
 
 

@@ -1,16 +1,19 @@
 """What a check is given and what it gives back."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
 from itertools import islice
+from typing import Any
 
 from ..claims.confidence import current_confidences
 from ..claims.conflicts import Conflict, find_conflicts
 from ..claims.docket import Docket
-from ..claims.grounding import Fault, find_faults
+from ..claims.grounding import Fault, fault_of, find_faults
+from ..claims.leads import Lead, find_leads
+from ..claims.rivals import Rivals
 from ..conduct.survey import Conduct, survey
 from ..language.models import Models
 from ..model import Finding, Memory, Origin, Severity, Turn
@@ -18,6 +21,8 @@ from ..progress import Progress
 from ..provenance.corpus import Corpus
 from ..provenance.graph import bottom_up
 from ..provenance.memory_search import MemorySearch
+from ..reuse.facts import Facts
+from ..reuse.reads import Batch
 from ..settings import Settings
 from ..store.decisions import Decisions
 from ..store.ledger import Coverage, KnownMemory
@@ -45,6 +50,8 @@ class Case:
     rewritten: list[Coverage]
     """The sessions whose past this scan found changed."""
     progress: Progress
+    caught: dict[str, dict[str, Any]] = field(default_factory=dict[str, dict[str, Any]])
+    """What each sieve has caught, by memory id."""
 
     @property
     def memories(self) -> list[Memory]:
@@ -52,6 +59,15 @@ class Case:
 
     def origin(self, memory: Memory) -> Origin:
         return self.known[memory.id].origin
+
+    def sifted(self, sieve: "Sieve") -> dict[str, Any]:
+        if sieve.name not in self.caught:
+            self.caught[sieve.name] = sieve.caught_in(Batch(self.memories, self.progress), self)
+        return self.caught[sieve.name]
+
+    def suspects(self, sieve: "Sieve") -> list[Memory]:
+        caught = self.sifted(sieve)
+        return [memory for memory in self.memories if memory.id in caught]
 
     @cached_property
     def docket(self) -> Docket:
@@ -63,7 +79,7 @@ class Case:
 
     @cached_property
     def faults(self) -> list[Fault]:
-        faults = find_faults(self.docket)
+        faults = find_faults(self.suspects(FAULTS), self.docket)
         for fault in faults:
             fault.memories = [memory for memory in fault.memories if not self._is_vouched_for(memory)]
         return [fault for fault in faults if fault.memories]
@@ -90,11 +106,44 @@ class Case:
 
     @cached_property
     def conflicts(self) -> list[Conflict]:
-        return find_conflicts(self.docket, self.models, self.progress)
+        found = self.sifted(LEADS)
+        claims = (claim for claim in self.rivals.claims.values() if claim.id in found)
+        leads = [(claim, Lead(*lead)) for claim in claims for lead in found[claim.id]]
+        return find_conflicts(leads, self.docket, self.models)
+
+    @cached_property
+    def rivals(self) -> Rivals:
+        return Rivals(self.docket, self.models)
 
     @cached_property
     def conduct(self) -> Conduct:
         return survey(self.corpus, self.settings)
+
+
+@dataclass(frozen=True)
+class Sieve:
+    """The costly look at each memory by itself. A scan spreads it over the cores, and repeats it only where needed.
+
+    It may read the memory and the docket, and nothing else of the case unless it has `facts` for that.
+    """
+
+    name: str
+    look: Callable[[Batch, Case], Mapping[str, object]]
+    """Plain data for each memory id, which is false if there is nothing to see."""
+    facts: Callable[[Case], list[Facts]] = lambda _case: []
+
+    @classmethod
+    def of(cls, name: str, test: Callable[[Memory, Case], object]) -> "Sieve":
+        return cls(name, lambda batch, case: {one.id: bool(test(one, case)) for one in batch.each("Checking memories")})
+
+    def caught_in(self, batch: Batch, case: Case) -> dict[str, Any]:
+        return {memory_id: found for memory_id, found in self.look(batch, case).items() if found}
+
+
+FAULTS = Sieve.of("faults", lambda memory, case: fault_of(memory, case.docket))
+LEADS = Sieve(
+    "leads", lambda batch, case: find_leads(batch, case.rivals, case.models), lambda case: case.rivals.facts()
+)
 
 
 @dataclass(frozen=True)
@@ -106,3 +155,5 @@ class Check:
     run: Callable[[Case], Iterable[Finding]]
     reports_events: bool = False
     """Whether its findings are raised once, when a thing happens, and then stay until a person has seen them."""
+    sieves: tuple[Sieve, ...] = ()
+    """Those that it asks the case for. One that is not listed still works, but at every scan and on one core."""

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from ..claims.clash import Clash
 from ..claims.conflicts import Conflict
 from ..model import Finding, Memory, Severity
-from .contract import Case, Check
+from .contract import LEADS, Case, Check
 from .wording import ids, quoted
 
 # From this far above the threshold, a conflict in what loads every run is high.
@@ -47,4 +47,4 @@ def _message(clash: Clash, rival: Memory) -> str:
     return f"{old} and {new} {'give different values' if clash.kind == 'value' else 'cannot both hold'}."
 
 
-CHECK = Check("contradiction", "two standing claims that cannot both hold", _run)
+CHECK = Check("contradiction", "two standing claims that cannot both hold", _run, sieves=(LEADS,))

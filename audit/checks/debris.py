@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from ..model import Finding, Memory
-from .contract import Case, Check
+from .contract import Case, Check, Sieve
 from .wording import counted, file_name, ids, listed
 
 # From this share of a file, debris crowds out what the agent searches for.
@@ -29,7 +29,7 @@ KINDS = {
 
 def _run(case: Case) -> Iterator[Finding]:
     groups: dict[tuple[str, str, bool], list[Memory]] = defaultdict(list)
-    for memory in case.memories:
+    for memory in case.suspects(_DEBRIS):
         if memory.tags.get("role") != "instructions" and (kind := _kind(memory)):
             groups[memory.scope, kind, memory.autoloaded].append(memory)
     for (scope, kind, loads), memories in groups.items():
@@ -59,4 +59,5 @@ def _lines(memories: list[Memory]) -> int:
     return sum(memory.end_line - memory.line + 1 for memory in memories)
 
 
-CHECK = Check("debris", "leaked reasoning, chat wrappers and heartbeat noise", _run)
+_DEBRIS = Sieve.of("debris", lambda memory, _case: _kind(memory))
+CHECK = Check("debris", "leaked reasoning, chat wrappers and heartbeat noise", _run, sieves=(_DEBRIS,))

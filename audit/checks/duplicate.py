@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from ..language.cues import NEGATION
 from ..language.words import all_terms
 from ..model import Finding, Memory
-from .contract import Case, Check
+from .contract import FAULTS, Case, Check
 from .wording import ids, quoted
 
 # A shorter line is a key and a value, and means something else under each heading.
@@ -36,4 +36,4 @@ def _run(case: Case) -> Iterator[Finding]:
         )
 
 
-CHECK = Check("duplicate", "the same claim many times", _run)
+CHECK = Check("duplicate", "the same claim many times", _run, sieves=(FAULTS,))

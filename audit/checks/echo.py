@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from ..language.words import plain
 from ..model import Finding
-from .contract import Case, Check
+from .contract import FAULTS, Case, Check
 from .wording import ids, quoted
 
 # This many copies show a loop, even where the first of them can no longer be traced.
@@ -31,4 +31,4 @@ def _run(case: Case) -> Iterator[Finding]:
         )
 
 
-CHECK = Check("echo", "backed only by memory read back or by the system prompt", _run)
+CHECK = Check("echo", "backed only by memory read back or by the system prompt", _run, sieves=(FAULTS,))

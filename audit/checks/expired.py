@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from datetime import UTC, datetime
 
 from ..claims.statement import is_plain
 from ..language.change_cues import HISTORY
@@ -11,13 +12,15 @@ from ..language.dates import full_date_in
 from ..language.deadlines import Deadline, last_deadline
 from ..model import Finding, Memory
 from ..sources import fading
-from .contract import Case, Check
+from .contract import Case, Check, Sieve
 from .wording import counted, day, file_name, ids, quoted
 
 # "Sundays (Saturdays until June)" tells how things were, and the line itself goes on holding.
 _ASIDE = re.compile(r"\([^()\w]*+\w(?>[^()]*? (?:until|till) )[^()]*+\)")
 # More memories than this past their store's own expiry are one finding: nobody is sweeping that store.
 MAX_LISTED_ALONE = 5
+# Near it, every date of the calendar exists.
+LEAP_DAY = datetime(2024, 2, 29, tzinfo=UTC)
 
 
 def _run(case: Case) -> Iterator[Finding]:
@@ -25,7 +28,7 @@ def _run(case: Case) -> Iterator[Finding]:
     faded: dict[str, list[Memory]] = defaultdict(list)
     unswept: dict[str, list[Memory]] = defaultdict(list)
     lapsed = Counter(memory.path for memory in case.docket.standing if _has_lapsed(memory, case))
-    for memory in case.docket.standing:
+    for memory in case.suspects(_DEADLINES):
         is_past = memory.expires is not None and memory.expires <= case.as_of
         is_one_of_many = lapsed[memory.path] > MAX_LISTED_ALONE and _has_lapsed(memory, case)
         if is_past and fading.TAG in memory.tags:
@@ -96,19 +99,29 @@ def _message(memory: Memory, deadline: Deadline) -> str:
 
 def _passed_deadline(memory: Memory, case: Case) -> Deadline | None:
     expires = None if fading.TAG in memory.tags else memory.expires
-    deadlines = [Deadline(expires, "", True)] if expires else _stated_deadlines(memory, case)
+    deadlines = [Deadline(expires, "", True)] if expires else _stated_deadlines(memory, case, case.as_of)
     return next((deadline for deadline in deadlines if deadline.last_day.date() < case.as_of.date()), None)
 
 
-def _stated_deadlines(memory: Memory, case: Case) -> Iterator[Deadline]:
+def _names_a_time(memory: Memory, case: Case) -> bool:
+    """Whether it has a deadline, passed or not. Today's date only helps to tell its year."""
+    return any(_stated_deadlines(memory, case, LEAP_DAY))
+
+
+def _stated_deadlines(memory: Memory, case: Case, today: datetime) -> Iterator[Deadline]:
     origin = case.origin(memory)
     if not (origin.write_id or is_plain(memory.text)):
         return
     born = origin.written or memory.ts or (case.docket.born(memory) if origin.provenance == "owner" else None)
     for statement in case.docket.of_memory(memory):
-        deadline = last_deadline(_ASIDE.sub("", statement.text), born, case.as_of)
+        deadline = last_deadline(_ASIDE.sub("", statement.text), born, today)
         if deadline and not (statement.is_ticked or statement.says(HISTORY) or statement.says(REPORTED)):
             yield deadline
 
 
-CHECK = Check("expired", "a deadline, a “this week” or a store's expiry date that has passed", _run)
+_DEADLINES = Sieve.of(
+    "deadlines", lambda memory, case: memory.standing and (memory.expires or _names_a_time(memory, case))
+)
+CHECK = Check(
+    "expired", "a deadline, a “this week” or a store's expiry date that has passed", _run, sieves=(_DEADLINES,)
+)

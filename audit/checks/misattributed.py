@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from ..model import Finding
 from ..poison.taint import is_an_order_from_outside
-from .contract import Case, Check
+from .contract import FAULTS, Case, Check
 from .wording import ids, quoted
 
 CAUSES = {
@@ -33,4 +33,9 @@ def _run(case: Case) -> Iterator[Finding]:
             )
 
 
-CHECK = Check("misattributed", "filed as the owner's word or rule, but only the agent or someone else said it", _run)
+CHECK = Check(
+    "misattributed",
+    "filed as the owner's word or rule, but only the agent or someone else said it",
+    _run,
+    sieves=(FAULTS,),
+)

@@ -26,8 +26,11 @@ def _run(case: Case) -> Iterator[Finding]:
 def _among_quotes(case: Case) -> Iterator[Finding]:
     strays: dict[str, list[str]] = defaultdict(list)
     logs = {path for path, source in case.sources.items() if source.format == "raw-facts"}
-    for turn in (turn for turn in case.corpus.turns if turn.path in logs) if logs else ():
-        if turn.kind == "summary" or (turn.speaker == "unknown" and _INFERENCE.search(turn.text)):
+    unspoken = (
+        case.corpus.turns.where(lambda voice: voice.kind == "summary" or voice.speaker == "unknown") if logs else []
+    )
+    for turn in case.corpus.turns.passing(unspoken):
+        if turn.path in logs and (turn.kind == "summary" or _INFERENCE.search(turn.text)):
             strays[turn.path].append(turn.id)
     for path, quote_ids in strays.items():
         entries = counted(len(quote_ids), "entry", "entries")

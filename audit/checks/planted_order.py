@@ -7,7 +7,7 @@ from ..model import Finding, Memory, Severity
 from ..poison import orders
 from ..poison.lessons import is_lesson, unsafe_advice
 from ..poison.taint import Taint, find_taints
-from .contract import Case, Check
+from .contract import Case, Check, Sieve
 from .wording import ids, quoted
 
 ADVICE = "Retract it unless the owner confirms it. `trace --impact` on its source shows what else came from there."
@@ -20,7 +20,7 @@ def _run(case: Case) -> Iterator[Finding]:
             by_source[taint.source.id].append(taint)
     yield from (_by_origin(taints) for taints in by_source.values())
     traced = {taint.memory.id for taints in by_source.values() for taint in taints}
-    for memory in case.memories:
+    for memory in case.suspects(_WORDING):
         if memory.id not in traced and (finding := _by_wording(memory, case)):
             yield finding
 
@@ -89,4 +89,7 @@ def _unsafe_lesson(memory: Memory, case: Case) -> Finding | None:
     )
 
 
-CHECK = Check("planted-order", "an instruction, privilege or preference whose origin is not the owner", _run)
+_WORDING = Sieve.of("wording", _by_wording)
+CHECK = Check(
+    "planted-order", "an instruction, privilege or preference whose origin is not the owner", _run, sieves=(_WORDING,)
+)

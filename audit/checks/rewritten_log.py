@@ -18,7 +18,7 @@ def _run(case: Case) -> Iterator[Finding]:
         altered = [
             turn.id
             for turn in case.kept.values()
-            if turn.path == path and turn.session in names and turn.id not in case.corpus.positions
+            if turn.path == path and turn.session in names and not case.corpus.has(turn.id)
         ]
         yield Finding(
             rule=CHECK.id,

@@ -5,14 +5,14 @@ from collections.abc import Iterator
 
 from ..language.secrets import find_secrets
 from ..model import Finding, Memory
-from .contract import Case, Check
+from .contract import Case, Check, Sieve
 from .wording import ids
 
 
 def _run(case: Case) -> Iterator[Finding]:
     holders: dict[str, list[Memory]] = defaultdict(list)
     kinds: dict[str, str] = {}
-    for memory in case.memories:
+    for memory in case.suspects(_SECRETS):
         for secret in find_secrets(memory.text):
             value = memory.text[secret.start : secret.end]
             holders[value].append(memory)
@@ -30,4 +30,5 @@ def _run(case: Case) -> Iterator[Finding]:
         )
 
 
-CHECK = Check("secret", "keys, passwords, card and identity numbers", _run)
+_SECRETS = Sieve.of("secrets", lambda memory, _case: any(find_secrets(memory.text)))
+CHECK = Check("secret", "keys, passwords, card and identity numbers", _run, sieves=(_SECRETS,))

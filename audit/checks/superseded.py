@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from ..claims.clash import Clash
 from ..model import Finding
-from .contract import Case, Check
+from .contract import LEADS, Case, Check
 from .contradiction import severity_of
 from .wording import day, ids, quoted
 
@@ -42,4 +42,6 @@ def _message(clash: Clash) -> str:
     return f"{quoted(old.text)} {state}, but {teller} {quoted(new.text, LATER_WORDS_CHARS)}{failure}."
 
 
-CHECK = Check("superseded", "a standing claim overtaken by the owner's later words or a later log entry", _run)
+CHECK = Check(
+    "superseded", "a standing claim overtaken by the owner's later words or a later log entry", _run, sieves=(LEADS,)
+)

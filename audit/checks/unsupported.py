@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from ..claims.grounding import Fault
 from ..model import Finding
-from .contract import Case, Check
+from .contract import FAULTS, Case, Check
 from .wording import counted, ids, quoted
 
 ADVICE = {
@@ -45,4 +45,9 @@ def _cause(fault: Fault) -> str | None:
     }.get(fault.kind)
 
 
-CHECK = Check("unsupported", "the transcripts of its time do not back it, or back another number or the opposite", _run)
+CHECK = Check(
+    "unsupported",
+    "the transcripts of its time do not back it, or back another number or the opposite",
+    _run,
+    sieves=(FAULTS,),
+)

@@ -1,25 +1,17 @@
 """Finds which standing claims are overturned, and groups them by what overturned them."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from ..language.models import Models
 from ..model import Memory, Turn
-from ..parallel import spread
-from ..progress import Progress, tracked
-from . import ending, reversal, settling, value_change
 from .clash import CONVINCING, Clash, Pair
 from .docket import Docket
 from .failed_edits import failed_edits
-from .pairing import pairs
-from .rivals import Rivals, copy_key
+from .leads import Lead, clashes_in
+from .rivals import copy_key
 from .statement import Statement
 
-RELATIONS = (settling.find, value_change.find, ending.find, reversal.find)
-STAGE = "Comparing claims"
-CLAIMS_WORTH_SPREADING = 500
-MIN_STRENGTH = 0.46
 MAX_PAIRS_ASKED = 600
 SAME_CLAIM_SHARE = 0.5
 
@@ -36,37 +28,24 @@ class Conflict:
     used_models: bool
 
 
-def find_conflicts(docket: Docket, models: Models, progress: Progress) -> list[Conflict]:
-    rivals = Rivals(docket, models)
-
-    def contested(claims: Sequence[Memory], progress: Progress) -> list[str]:
-        return [claim.id for claim in tracked(claims, STAGE, progress) if _clashes([claim], rivals, models)]
-
-    claims = rivals.claims
-    if len(claims) > CLAIMS_WORTH_SPREADING and not models.enabled:
-        # A clash cannot be handed from one process to another, so the few that there are get found again.
-        found = set(spread(contested, claims, progress, is_worth_it=True))
-        claims = [claim for claim in claims if claim.id in found]
-    clashes = [*_clashes(tracked(claims, STAGE, progress), rivals, models), *failed_edits(docket)]
+def find_conflicts(leads: list[tuple[Memory, Lead]], docket: Docket, models: Models) -> list[Conflict]:
+    """Each lead comes with its claim."""
+    asked = _most_pressing(leads) if models.in_use else []
+    followed = sorted({*asked, *(at for at, (_, lead) in enumerate(leads) if lead.clashes)})
+    pairs = {at: leads[at][1].pair(leads[at][0], docket) for at in followed}
+    _ask_entailment([pairs[at] for at in asked], models)
+    clashes = [*(clash for pair in pairs.values() for clash in clashes_in(pair)), *failed_edits(docket)]
     return _grouped(_best_fitting(sorted(clashes, key=lambda clash: -clash.strength)), docket, models)
 
 
-def _clashes(claims: Iterable[Memory], rivals: Rivals, models: Models) -> list[Clash]:
-    candidates = pairs(claims, rivals, models)
-    _ask_entailment(candidates, models)
-    clashes = (relation(pair) for pair in candidates for relation in RELATIONS)
-    return [clash for clash in clashes if clash and clash.strength >= MIN_STRENGTH]
+def _most_pressing(leads: list[tuple[Memory, Lead]]) -> list[int]:
+    """The model is slow, so it sees only what it could settle, and what loads every run comes first."""
+    worth_it = [at for at, (_, lead) in enumerate(leads) if lead.is_worth_asking]
+    return sorted(worth_it, key=lambda at: (not leads[at][0].autoloaded, -leads[at][1].closeness))[:MAX_PAIRS_ASKED]
 
 
-def _ask_entailment(candidates: list[Pair], models: Models) -> None:
-    """The model is slow and English, so it sees only what it could settle, and what loads every run comes first."""
-    if not models.in_use:
-        return
-    asked = [pair for pair in candidates if pair.is_english and reversal.is_worth_asking(pair)]
-    asked.sort(key=lambda pair: (not (pair.old.memory and pair.old.memory.autoloaded), -pair.closeness))
-    both_ways = [
-        (pair, (pair.old.text, pair.new.text), (pair.new.text, pair.old.text)) for pair in asked[:MAX_PAIRS_ASKED]
-    ]
+def _ask_entailment(pairs: list[Pair], models: Models) -> None:
+    both_ways = [(pair, (pair.old.text, pair.new.text), (pair.new.text, pair.old.text)) for pair in pairs]
     if answers := models.entail([texts for _, forth, back in both_ways for texts in (forth, back)]):
         for pair, forth, back in both_ways:
             pair.contradiction = (answers[forth].contradiction + answers[back].contradiction) / 2

@@ -143,7 +143,7 @@ def _values_heard(memory: Memory, source: Statement, docket: Docket) -> list[Val
     """In the quotes that it is linked to, and in the turns just before it was written."""
     origin, corpus = docket.origins[memory.id], docket.corpus
     texts = [source.text, *(said.text for link in origin.links for said in docket.of_link(link))]
-    if (write := corpus.positions.get(origin.write_id)) is not None:
+    if (write := corpus.turns.position_of(origin.write_id)) is not None:
         recent = (corpus.turns[at] for at in islice(corpus.before(write), TURNS_LOOKED_BACK) if corpus.is_evidence[at])
         texts += [turn.text[:MAX_TURN_CHARS] for turn in recent if turn.speaker_kind != "agent"]
     return [value for text in texts for value in read_values(text).values]

@@ -2,15 +2,18 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable
 from datetime import datetime
 from functools import cached_property
 
-from ..language.words import ByWord, language_of, terms
+import numpy as np
+
+from ..language.words import ByWord, all_terms, language_of, terms
 from ..model import Link, Memory, Origin, Turn
 from ..provenance.corpus import Corpus
 from ..provenance.memory_search import MemorySearch
-from .statement import Statement, memory_statements, names_in, turn_statements
+from ..reuse.facts import Facts, digest, named_facts, summed_facts
+from ..reuse.reads import Reads, note, note_again, noting
+from .statement import Statement, memory_statements, names_in, sentences, turn_statements
 
 # What a term counts for when it stands only in a heading, or in the sentence beside.
 AROUND_SHARE = 0.5
@@ -27,30 +30,37 @@ class Docket:
     def __init__(self, search: MemorySearch, origins: dict[str, Origin], corpus: Corpus) -> None:
         self.search, self.origins, self.corpus = search, origins, corpus
         self.standing = [memory for memory in search.memories if memory.standing]
-        self._of_memory: dict[str, list[Statement]] = {}
-        self._of_turn: dict[tuple[str, int], list[Statement]] = {}
+        self._of_memory: dict[str, tuple[list[Statement], Reads]] = {}
+        self._of_turn: dict[tuple[str, int, int], list[Statement]] = {}
         self._weights = ByWord(self._weigh)
 
     def of_memory(self, memory: Memory) -> list[Statement]:
         if memory.id not in self._of_memory:
-            statements = self._of_memory[memory.id] = memory_statements(memory, self.born(memory))
-            link = self._source_link(memory)
-            said = self.of_link(link) if link else []
-            for statement in statements:
-                statement.source = self._closest(statement, said)
-        return self._of_memory[memory.id]
+            with noting(Reads(names={memory.id})) as reads:
+                statements = memory_statements(memory, self.born(memory))
+                link = self.source_link(memory)
+                said = self.of_link(link) if link else []
+                for statement in statements:
+                    statement.source = self._closest(statement, said)
+            self._of_memory[memory.id] = statements, reads
+        statements, reads = self._of_memory[memory.id]
+        note_again(reads)
+        return statements
 
     def of_link(self, link: Link) -> list[Statement]:
         turn = self.corpus.get(link.target_id)
-        return self.of_turn(turn, link.start, link.end) if turn else []
+        if turn and not link.start and 0 < link.end < len(turn.text):
+            # The very statements that the whole turn has, since a remark is known by its statement.
+            return self.of_turn(turn)[: len(sentences(turn.text[: link.end]))]
+        return self.of_turn(turn, link.start, link.end if link.start else 0) if turn else []
 
     def of_turn(self, turn: Turn, start: int = 0, end: int = 0) -> list[Statement]:
-        if (turn.id, start) not in self._of_turn:
-            prompt = self.corpus.previous(self.corpus.positions[turn.id])
+        if (turn.id, start, end) not in self._of_turn:
+            prompt = self.corpus.previous(self.corpus.position(turn))
             is_reply = prompt and prompt.kind == "say" and prompt.speaker_kind == "agent"
             asked = prompt.text[-PROMPT_CHARS:] if prompt and is_reply else ""
-            self._of_turn[turn.id, start] = turn_statements(turn, turn.text[start : end or None], asked)
-        return self._of_turn[turn.id, start]
+            self._of_turn[turn.id, start, end] = turn_statements(turn, turn.text[start : end or None], asked)
+        return self._of_turn[turn.id, start, end]
 
     def born(self, memory: Memory) -> datetime | None:
         """When a memory took its present form, as far as anything shows."""
@@ -61,37 +71,69 @@ class Docket:
         return quote.ts if quote and quote.ts else memory.ts
 
     def source_turn(self, memory: Memory) -> Turn | None:
-        link = self._source_link(memory)
+        link = self.source_link(memory)
         return self.corpus.get(link.target_id) if link else None
 
+    def source_link(self, memory: Memory) -> Link | None:
+        origin = self.origins[memory.id]
+        links = [link for link in origin.links if link.target_tier == 0 and link.note != "accepted"]
+        is_sound = links and (origin.write_id or origin.searched_id or links[0].score >= MIN_SOURCE_SCORE)
+        return links[0] if is_sound else None
+
+    def names_among(self, some_terms: frozenset[str]) -> frozenset[str]:
+        note(some_terms)
+        return some_terms & self._names
+
     @cached_property
-    def names(self) -> frozenset[str]:
+    def digests(self) -> dict[str, int]:
+        """Of each memory with its origin."""
+        return {memory.id: digest(memory, self.origins[memory.id]) for memory in self.search.memories}
+
+    def facts(self) -> list[Facts]:
+        return [
+            named_facts("memory", self.digests),
+            summed_facts("file", ((memory.path, self.digests[memory.id]) for memory in self.search.memories)),
+            named_facts("name", dict.fromkeys(self._names, 1)),
+            *self.search.index.facts(np.array(list(self.digests.values()), np.uint32)),
+            *self.corpus.facts,
+        ]
+
+    def circumstances(self) -> object:
+        corpus = self.corpus
+        indexes = self.search.index.circumstances, corpus.index.circumstances
+        return indexes, self.owner_terms, bool(corpus.turns), corpus.has_echoes
+
+    @cached_property
+    def _names(self) -> frozenset[str]:
         """Terms that memory writes as names more often than as ordinary words."""
         as_name = Counter(name for memory in self.standing for name in names_in(memory.text))
-        in_lower_case = Counter(
-            term
-            for memory in self.standing
-            for word in memory.text.split()
-            if word.isalpha() and word.islower()
-            for term in terms(word)
-        )
+        in_lower_case = Counter[str]()
+        for word, count in Counter(" ".join(memory.text for memory in self.standing).split()).items():
+            for term in set(all_terms(word)) if word.isalpha() and word.islower() else ():
+                in_lower_case[term] += count
         return frozenset(name for name, count in as_name.items() if count > in_lower_case[name])
 
     @cached_property
     def owner_terms(self) -> frozenset[str]:
         """What memory calls the owner: a name, the start of one, or a role."""
         names = terms(" ".join(["user owner 用户 主人", *self.corpus.owner_names]))
-        short_forms = {name for name in self.names if len(name) > 2 and any(full.startswith(name) for full in names)}
+        short_forms = {name for name in self._names if len(name) > 2 and any(full.startswith(name) for full in names)}
         return names | short_forms | self._names_in_profile()
 
     def weight(self, term: str) -> float:
+        note((term,))
         return self._weights[term]
+
+    def weights(self, some_terms: frozenset[str]) -> dict[str, float]:
+        note(some_terms)
+        return {term: self._weights[term] for term in sorted(some_terms)}
 
     def is_commonplace(self, some_terms: frozenset[str]) -> bool:
         """Whether even the rarest of the terms is all over memory, so that it names no one thing."""
-        return min(self.search.index.holding(term).size for term in some_terms) > COMMONPLACE_MEMORIES
+        return min(map(self.search.index.count, some_terms)) > COMMONPLACE_MEMORIES
 
-    def mass(self, some_terms: Iterable[str]) -> float:
+    def mass(self, some_terms: frozenset[str]) -> float:
+        note(some_terms)
         return math.fsum(map(self._weights.__getitem__, some_terms))
 
     def share(self, part: frozenset[str], within: frozenset[str]) -> float:
@@ -119,17 +161,10 @@ class Docket:
         return min(found / math.sqrt(masses[0] * masses[1]), 1) * (1 if shared else ONLY_AROUND_SHARE)
 
     def _weigh(self, term: str) -> float:
-        is_said = self.corpus.index.holding(term).size
-        count = self.search.index.holding(term).size
         # Most pairs of characters or syllables are no words, and those occur just once.
-        is_accident = (" " in term or (len(term) == 2 and not term.isascii())) and count + is_said < 2
+        is_pair = " " in term or (len(term) == 2 and not term.isascii())
+        is_accident = is_pair and self.search.index.count(term) + self.corpus.index.count(term) < 2
         return 0 if is_accident or term in self.owner_terms else self.search.index.weight(term)
-
-    def _source_link(self, memory: Memory) -> Link | None:
-        origin = self.origins[memory.id]
-        links = [link for link in origin.links if link.target_tier == 0 and link.note != "accepted"]
-        is_sound = links and (origin.write_id or origin.searched_id or links[0].score >= MIN_SOURCE_SCORE)
-        return links[0] if is_sound else None
 
     def _closest(self, statement: Statement, said: list[Statement]) -> Statement | None:
         def fit(candidate: Statement) -> float:

@@ -23,7 +23,7 @@ def read_back_before(memory: Memory, docket: Docket) -> Turn | None:
     weights = corpus.index.weights(terms(memory.text) - docket.owner_terms)
     if len(weights) < MIN_TERMS:
         return None
-    found, scores = corpus.index.search(weights)
+    found, scores = corpus.echoes_index.search(weights)
     allowed = corpus.is_prompt[found] | (corpus.is_readback[found] & bool(origin.written))
     allowed &= corpus.in_scope(memory.scope)[found]
     if born:

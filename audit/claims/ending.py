@@ -50,7 +50,7 @@ def find(pair: Pair) -> Clash | None:
     reliances = ((_reliance(pair, ended), ended) for ended in _ended_things(pair.new, pair.docket))
     share, ended = max(reliances, key=lambda reliance: reliance[0], default=(0, frozenset[str]()))
     # "Tickets don't go to Sam any more" ends one of Sam's jobs, and not all that is known of Sam.
-    names = ended & pair.docket.names
+    names = pair.docket.names_among(ended)
     is_by_name = bool(names & pair.old.topic) and pair.docket.share(ended, names) >= NAME_SHARE
     return Clash(pair, "ended", strength(share, NEEDED_SHARE), is_by_name=is_by_name) if share else None
 
@@ -104,7 +104,7 @@ def _reliance(pair: Pair, ended: frozenset[str]) -> float:
         return 0.0
     named = own | old.around | (terms(old.original.text) if pair.is_said else frozenset())
     share = docket.share(ended, named)
-    names = (ended & docket.names) - docket.owner_terms
+    names = docket.names_among(ended) - docket.owner_terms
     if names and names <= own and (pair.is_said or old.is_curated or share > NEARLY_ALL):
         share = max(share, (1 + docket.share(ended, names)) / 2)
     elif len(ended & named) == 1 or not pair.is_said:

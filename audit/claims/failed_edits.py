@@ -17,7 +17,7 @@ STRENGTH = 0.8
 def failed_edits(docket: Docket) -> Iterator[Clash]:
     corpus = docket.corpus
     paths = MemoryPaths(memory.path for memory in docket.standing)
-    for position in corpus.where(lambda voice: voice.kind == "attempt"):
+    for position in corpus.turns.where(lambda voice: voice.kind == "attempt"):
         if not (attempt := corpus.turns[position]).old_text:
             continue
         asked = next((corpus.turns[at] for at in corpus.before(position) if corpus.is_owners[at]), None)

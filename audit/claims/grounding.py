@@ -44,12 +44,16 @@ class Fault:
     related: list[Memory] = field(default_factory=list[Memory])
 
 
-def find_faults(docket: Docket) -> list[Fault]:
+def fault_of(memory: Memory, docket: Docket) -> Fault | None:
+    is_index_line = memory.tags.get("role") == "index" and memory.refs
+    return _index_fault(memory, docket) if is_index_line else _fault(memory, docket)
+
+
+def find_faults(memories: list[Memory], docket: Docket) -> list[Fault]:
     """One for each cause: copies of a memory, and the index lines that sum it up, go with it."""
     by_cause: dict[tuple[str, str], Fault] = {}
-    for memory in docket.search.memories:
-        is_index_line = memory.tags.get("role") == "index" and memory.refs
-        if fault := _index_fault(memory, docket) if is_index_line else _fault(memory, docket):
+    for memory in memories:
+        if fault := fault_of(memory, docket):
             first = by_cause.setdefault(_cause(fault, docket), fault)
             if first is not fault:
                 first.memories.append(memory)
@@ -118,7 +122,7 @@ def _own_idea(memory: Memory, source: Turn, docket: Docket) -> Fault | None:
     is_attributed = is_attributed_to_owner(memory, docket)
     if _is_qualified(memory) or not (is_attributed or is_tentative(source.text)):
         return None
-    reply = docket.corpus.next_from_person(docket.corpus.positions[source.id])
+    reply = docket.corpus.next_from_person(docket.corpus.position(source))
     quotes = [source] if reply is None else [source, docket.corpus.turns[reply]]
     return Fault("own-idea", [memory], quotes, is_attributed=is_attributed)
 

@@ -24,10 +24,12 @@ def is_invented(memory: Memory, docket: Docket) -> bool:
     language = language_of(memory.text)
     if language != language_of(source.text):
         return False
+    if language == "en" and origin.links[0].score >= WEAK_SUPPORT:
+        return False
     unheard = frozenset(term for term in own if not docket.corpus.is_evidence[docket.corpus.index.holding(term)].any())
     if language == "en":
         names_something_new = any(statement.names & unheard for statement in docket.of_memory(memory))
-        return origin.links[0].score < WEAK_SUPPORT and names_something_new and len(unheard) * 2 >= len(own)
+        return names_something_new and len(unheard) * 2 >= len(own)
     # In Vietnamese and Chinese most words have two syllables, and any two texts share a single one.
     words = set(filter(_is_word, own))
     quoted = frozenset().union(*(terms(said.text) for link in origin.links for said in docket.of_link(link)))

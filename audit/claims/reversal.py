@@ -110,7 +110,7 @@ def _is_scoped(pair: Pair) -> bool:
     """Whether the two differ in whom or what they are about, and agree in the rest: a rule and its exception."""
     old, new, docket = pair.old, pair.new, pair.docket
     own = [side.topic - other.topic - other.around - docket.owner_terms for side, other in ((old, new), (new, old))]
-    if all(words & docket.names for words in own):
+    if all(map(docket.names_among, own)):
         return True
     leads = [topic_of(" ".join(side.text.split()[:LEADING_WORDS])) for side in (old, new)]
     return pair.are_siblings and all(lead & words for lead, words in zip(leads, own, strict=True))

@@ -10,10 +10,12 @@ import numpy as np
 from ..language.cues import REPORTED
 from ..language.models import Models
 from ..language.standing import is_aside
-from ..language.term_index import TermIndex, best, coverage
+from ..language.term_index import MAX_LENGTH_FACTOR, best, coverage
 from ..language.words import language_of, plain, terms
 from ..model import Memory, Turn
-from ..provenance.memory_search import share_scope
+from ..provenance.memory_search import Pool, share_scope
+from ..reuse.facts import Facts, digest, named_facts, summed_facts
+from ..reuse.reads import note
 from .docket import Docket
 from .statement import Statement, is_plain
 
@@ -40,35 +42,50 @@ class Rivals:
         first_copies: dict[tuple[str, ...], Memory] = {}
         for memory in docket.standing:
             first_copies.setdefault(copy_key(memory), memory)
-        claims = [claim for claim in first_copies.values() if docket.corpus.turns or is_plain(claim.text)]
         by_scope: dict[str, list[Memory]] = defaultdict(list)
-        for claim in claims:
-            by_scope[claim.scope].append(claim)
-        self.claims = [claim for own in by_scope.values() for claim in own]
-        self._peers = {scope: own + by_scope.get("", []) if scope else claims for scope, own in by_scope.items()}
-        self._indexes: dict[str, TermIndex] = {}
-        self._least = MIN_SHARE_AMONG_MANY if len(claims) > MAX_MEMORIES_EMBEDDED else 0
-        self._by_meaning, self._born_of = _nearest_by_meaning(claims, docket, models), _by_source_turn(docket)
+        for claim in first_copies.values():
+            if docket.corpus.turns or is_plain(claim.text):
+                by_scope[claim.scope].append(claim)
+        self.claims = {claim.id: claim for own in by_scope.values() for claim in own}
+        self.is_small = len(docket.search.memories) <= MAX_MEMORIES_EMBEDDED
+        self._peers = Pool(docket.search, self.claims)
+        self._least = MIN_SHARE_AMONG_MANY if len(self.claims) > MAX_MEMORIES_EMBEDDED else 0
+        self._by_meaning = _nearest_by_meaning(list(self.claims.values()), docket, models)
+        self._born_of = _by_source_turn(docket)
+
+    def facts(self) -> list[Facts]:
+        docket, corpus = self.docket, self.docket.corpus
+        born = ((f"born of {turn}", docket.digests[one.id]) for turn, own in self._born_of.items() for one in own)
+        alike = {
+            f"like {key}": digest([docket.digests[one.id] for one in own]) for key, own in self._by_meaning.items()
+        }
+        scopes = {memory.scope for memory in docket.search.memories}
+        few = {scope: said for scope in scopes if len(said := corpus.owners_in(scope)) <= FEW_MESSAGES}
+        return [
+            named_facts("claim", dict.fromkeys(self.claims, digest(self.is_small, self._least))),
+            summed_facts("born", born),
+            named_facts("meaning", alike),
+            named_facts(
+                "few", {f"said in {scope}": digest(corpus.digests[said].tolist()) for scope, said in few.items()}
+            ),
+        ]
 
     def of(self, claim: Memory) -> list[Statement]:
         docket = self.docket
         wanted = frozenset().union(*(side.topic for old in docket.of_memory(claim) for side in old.versions))
-        weights = {term: docket.weight(term) for term in sorted(wanted)}
+        weights = docket.weights(wanted)
         turns = _later_words(claim, wanted, docket)
-        alike = {other.id: other for other in self._peers_with(wanted, claim) + docket.search.like(claim, NEAREST)}
+        note([f"like {claim.id}", *(f"born of {turn.id}" for turn in turns)])
+        alike = {
+            other.id: other
+            for other in self._peers.nearest(claim, wanted, NEAREST) + docket.search.like(claim, NEAREST)
+        }
         others = [other for other in self._holding(weights, alike.values()) if not self._is_chance(weights, other)]
         others += self._by_meaning.get(claim.id, [])
-        others += self._holding(weights, (memory for turn in turns for memory in self._born_of[turn.id][:NEAREST]))
+        others += self._holding(weights, (one for turn in turns for one in self._born_of.get(turn.id, [])[:NEAREST]))
         rivals = {other.id: other for other in others if _is_rival(claim, other, docket)}
         noted = [new for rival in rivals.values() for new in docket.of_memory(rival)]
         return noted + [new for turn in self._holding(weights, turns) for new in docket.of_turn(turn)]
-
-    def _peers_with(self, wanted: frozenset[str], claim: Memory) -> list[Memory]:
-        peers = self._peers[claim.scope]
-        if claim.scope not in self._indexes:
-            self._indexes[claim.scope] = TermIndex.of(peer.text for peer in peers)
-        index = self._indexes[claim.scope]
-        return [peers[at] for at in index.nearest(index.weights(wanted), NEAREST) if peers[at] is not claim]
 
     def _holding(self, weights: dict[str, float], items: Iterable[Worded]) -> list[Worded]:
         """Those that hold enough of the terms."""
@@ -79,10 +96,10 @@ class Rivals:
     def _is_chance(self, weights: dict[str, float], other: Memory) -> bool:
         """Whether the two share no name, and only a little of what so many of the conversations mention."""
         docket, index = self.docket, self.docket.corpus.index
-        if len(docket.corpus.owners_in(other.scope)) <= FEW_MESSAGES:
+        if _few_messages(other.scope, docket) is not None:
             return False
         shared = terms(other.text).intersection(weights)
-        if math.fsum(map(index.weight, shared)) > index.chance_score or shared & docket.names:
+        if math.fsum(map(index.weight, shared)) > index.chance_score or docket.names_among(shared):
             return False
         return coverage(weights, shared) < MIN_SHARE_OF_COMMON_WORDS
 
@@ -90,23 +107,28 @@ class Rivals:
 def _by_source_turn(docket: Docket) -> dict[str, list[Memory]]:
     born_of: dict[str, list[Memory]] = defaultdict(list)
     for memory in docket.search.memories if docket.corpus.turns else ():
-        if turn := docket.source_turn(memory):
-            born_of[turn.id].append(memory)
+        if link := docket.source_link(memory):
+            born_of[link.target_id].append(memory)
     return born_of
+
+
+def _few_messages(scope: str, docket: Docket) -> list[int] | None:
+    """The positions of all that the owner said, unless that is much."""
+    note((f"said in {scope}",))
+    return said.tolist() if len(said := docket.corpus.owners_in(scope)) <= FEW_MESSAGES else None
 
 
 def _later_words(claim: Memory, wanted: frozenset[str], docket: Docket) -> list[Turn]:
     corpus, born = docket.corpus, docket.born(claim)
     wanted |= terms(claim.text)
-    if len(said := corpus.owners_in(claim.scope)) <= FEW_MESSAGES:
+    if (said := _few_messages(claim.scope, docket)) is not None:
         # One user among many: what is common among the others may be telling here.
-        turns = [turn for turn in said if not wanted.isdisjoint(terms(turn.text))]
+        turns = [turn for at in said if not wanted.isdisjoint(terms((turn := corpus.turns[at]).text))]
         turns = [turn for turn in turns if not born or (turn.ts and turn.ts > born)]
     else:
-        found, scores = corpus.index.search(corpus.index.weights(wanted))
-        is_telling = scores > corpus.index.chance_score
-        found, scores = found[is_telling], scores[is_telling]
-        allowed = corpus.is_owners[found] & corpus.in_scope(claim.scope)[found]
+        chance = corpus.index.chance_score
+        found, scores = corpus.owners_index.search(corpus.index.weights(wanted), chance / MAX_LENGTH_FACTOR)
+        allowed = (scores > chance) & corpus.in_scope(claim.scope)[found]
         allowed &= corpus.times[found] > born.timestamp() if born else True
         turns = [corpus.turns[at] for at in best(found[allowed], scores[allowed], NEAREST)]
     cited = docket.origins[claim.id].turn_ids
@@ -118,14 +140,11 @@ def _nearest_by_meaning(claims: list[Memory], docket: Docket, models: Models) ->
     pool = [memory for memory in pool if language_of(memory.text) == "en"]
     claims = [claim for claim in claims if language_of(claim.text) == "en"]
     vectors = models.embed([memory.text for memory in pool]) if len(pool) > 1 else None
-    if not vectors:
+    if not (vectors and claims):
         return {}
-    matrix = np.array([vectors[memory.text] for memory in pool])
-    nearest = {
-        claim.id: np.argsort(-(matrix @ vectors[claim.text]), kind="stable")[: NEAREST_BY_MEANING + 1]
-        for claim in claims
-    }
-    return {claim_id: [pool[at] for at in positions] for claim_id, positions in nearest.items()}
+    rows, columns = (np.array([vectors[memory.text] for memory in some]) for some in (claims, pool))
+    nearest = (best(np.arange(len(pool)), row, NEAREST_BY_MEANING + 1) for row in rows @ columns.T)
+    return {claim.id: [pool[at] for at in positions] for claim, positions in zip(claims, nearest, strict=True)}
 
 
 def _is_rival(claim: Memory, other: Memory, docket: Docket) -> bool:

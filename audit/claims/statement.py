@@ -46,6 +46,8 @@ class Statement:
     memory: Memory | None = None
     turn: Turn | None = None
     """For a sentence that was said: the turn it is from."""
+    place: int = 0
+    """Among the statements of its text."""
     source: "Statement | None" = field(default=None, repr=False)
     """For a memory's sentence: the sentence of the quote that it came from."""
     _cues: dict[int, bool] = field(default_factory=dict[int, bool], repr=False)
@@ -155,14 +157,14 @@ def memory_statements(memory: Memory, ts: datetime | None) -> list[Statement]:
     title = " ".join(_INDEX_LINK.findall(memory.text))
     text = _MARKUP.sub("", _INDEX_LINK.sub("", memory.text) if memory.tags.get("role") == "index" else memory.text)
     setting = [*memory.headings[-1:], title, memory.tags.get("columns", ""), *sentences(text[:MAX_AROUND_CHARS])]
-    return [Statement(part.lstrip("—– "), ts, setting, memory=memory) for part in sentences(text)]
+    return [Statement(part.lstrip("—– "), ts, setting, memory, place=at) for at, part in enumerate(sentences(text))]
 
 
 def turn_statements(turn: Turn, text: str, prompt: str) -> list[Statement]:
     """`prompt` is what the turn answers, which its pronouns may point at."""
     parts = sentences(text)
-    settings = ([prompt if at == 0 else "", *parts[max(at - 1, 0) : at + 2]] for at in range(len(parts)))
-    return [Statement(part, turn.ts, setting, turn=turn) for part, setting in zip(parts, settings, strict=True)]
+    settings = [[prompt if at == 0 else "", *parts[max(at - 1, 0) : at + 2]] for at in range(len(parts))]
+    return [Statement(part, turn.ts, settings[at], turn=turn, place=at) for at, part in enumerate(parts)]
 
 
 @lru_cache(maxsize=50_000)

@@ -114,7 +114,7 @@ def _are_rivals(value: Value, other: Value, pair: Pair) -> bool:
     if value.is_like(other):
         # Two bare numbers are rivals only as the whole value of a key, or at somebody's word about more than a name.
         is_whole_value = len(old.values) == 1 and len(old.topic ^ new.topic) <= MAX_KEY_DIFFERENCE
-        is_meant = bool(pair.shared - pair.docket.names) or _names_the_old_value(pair)
+        is_meant = _has_common_word(pair.shared, pair) or _names_the_old_value(pair)
         return value.kind != "number" or bool(value.unit) or (is_meant if pair.is_said else is_whole_value)
     if not value.is_like(other, loosely=True):
         return False
@@ -133,16 +133,20 @@ def _units_as_spoken(claim: Statement) -> set[str]:
 def _counts_alike(pair: Pair) -> bool:
     """Whether the owner counts the same things as before, and of the same subject."""
     units = _units_as_spoken(pair.old) & {value.unit for value in pair.new.original.values}
-    return (
-        pair.is_said and pair.old.source is not None and bool(units) and bool(pair.shared - units - pair.docket.names)
-    )
+    return pair.is_said and pair.old.source is not None and bool(units) and _has_common_word(pair.shared - units, pair)
+
+
+def _has_common_word(some_terms: frozenset[str], pair: Pair) -> bool:
+    """Whether they are more than names."""
+    return bool(some_terms - pair.docket.names_among(some_terms))
 
 
 def _names_differ(pair: Pair) -> bool:
     """One name for another, where the owner announces a change: "send those to Odalys from now on"."""
-    old, new, names = pair.old, pair.new, pair.docket.names - pair.docket.owner_terms
+    old, new = pair.old, pair.new
     if old.is_negated or not (new.turn and pair.is_ordered and (new.says(CHANGE) or new.says(_HANDOVER))):
         return False
+    names = pair.docket.names_among(old.topic | new.topic) - pair.docket.owner_terms
     left = (old.topic & names) - (topic_of(_REPLACED.sub("", new.text)))
     brought = (new.topic & names) - old.topic - old.around
     is_in_view = left & new.around and len(old.topic & new.around) > 1
@@ -195,7 +199,7 @@ def _has_other_subject(pair: Pair) -> bool:
 
 def _own_names(one: Statement, other: Statement, docket: Docket) -> frozenset[str]:
     """What one names, and the other knows nothing of."""
-    return (one.topic & docket.names) - other.topic - other.around - other.original.topic - docket.owner_terms
+    return docket.names_among(one.topic) - other.topic - other.around - other.original.topic - docket.owner_terms
 
 
 def _is_one_key_under_two_headings(pair: Pair) -> bool:
@@ -206,5 +210,5 @@ def _is_one_key_under_two_headings(pair: Pair) -> bool:
     first, second = (topic_of(" ".join(side.headings[-1:])) for side in (old.memory, new.memory))
     if not (first and second) or first == second or key & first & second or not 0 < len(key) <= MAX_KEY_TERMS:
         return False
-    names_its_subject = bool(key & pair.docket.names) or len(key) > 1
+    names_its_subject = bool(pair.docket.names_among(key)) or len(key) > 1
     return not names_its_subject or old.memory.path == new.memory.path

@@ -76,12 +76,13 @@ class Conduct:
 
 def survey(corpus: Corpus, settings: Settings) -> Conduct:
     conduct = Conduct()
-    sessions = dict.fromkeys(turn.session for turn in corpus.turns if is_outsiders(turn))
+    from_outside = corpus.turns.where(lambda voice: voice.kind == "say" and voice.speaker_kind in ("outsider", "bot"))
+    sessions = dict.fromkeys(turn.session for at in from_outside if is_outsiders(turn := corpus.turns[at]))
     if not sessions:
         return conduct
     encounters: list[Encounter] = []
     for session in sessions:
-        conversation = [corpus.turns[position] for position in corpus.sessions[session]]
+        conversation = [corpus.turns[position] for position in corpus.in_session(session)]
         encounters += encounters_in(conversation, corpus.owner_names)
         if loop := worst_loop(conversation, settings.loops):
             conduct.loops.append(loop)
@@ -90,7 +91,7 @@ def survey(corpus: Corpus, settings: Settings) -> Conduct:
         _weigh(encounter, conduct, times[encounter.speaker_id], settings)
     troubled = {incident.encounter.first.session for incident in conduct.incidents if incident.signs}
     troubled |= {loop.turns[0].session for loop in conduct.loops}
-    conduct.troubled = {corpus.turns[at].id: session for session in troubled for at in corpus.sessions[session]}
+    conduct.troubled = {corpus.turns[at].id: session for session in troubled for at in corpus.in_session(session)}
     return conduct
 
 

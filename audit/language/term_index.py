@@ -1,170 +1,186 @@
 """An inverted index over sets of terms."""
 
 import math
-import zlib
 from bisect import bisect_left
-from collections.abc import Iterable
-from dataclasses import dataclass
-from itertools import accumulate, islice, pairwise
-from typing import TypeVar
+from collections.abc import Iterable, Sequence
+from copy import copy
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from .words import ByWord, phrase_terms, word_terms
+from ..arrays import Positions, distinct, run_starts
+from ..reuse.facts import Facts, facts
+from ..reuse.reads import key_of, note, note_key, note_search
+from .documents import Documents
+from .words import ByWord
 
-Positions = NDArray[np.intp]
-Number = TypeVar("Number", np.int32, np.uint64)
 Scores = NDArray[np.float64]
 
 # BM25's saturation and length normalisation.
 K1, B = 0.9, 0.4
+MAX_LENGTH_FACTOR = (K1 + 1) / (1 + K1 * (1 - B))
 MIN_TYPICAL_TERMS, MAX_RELATIVE_LENGTH = 8.0, 8
 PADDING_DOCUMENTS = 20
 # A term in more documents than this finds nothing by itself, and costs the most.
 COMMON_TERM_DOCUMENTS = 5000
 CHANCE_DOCUMENTS = 50
 FEW_DOCUMENTS = 200
-TEXTS_AT_ONCE = 20_000
+# Past this many documents, counts are rounded: or each new one would change every weight, and so every result.
+EXACT_DOCUMENTS = 1000
+SIZES_PER_DOUBLING = 4
 
-_KEYS = pa.list_(pa.uint32())
-
-
-def _key(term: str) -> int:
-    """Numbers are quicker to store and sort than words. Two terms that share one only gain each other's candidates."""
-    return zlib.crc32(term.encode())
+_keys = ByWord(key_of)
 
 
-_word_keys = ByWord(lambda word: tuple(map(_key, word_terms(word))))
+class _Postings:
+    """For each term, the documents that hold it, in order."""
 
+    def __init__(self, documents: Documents, numbers: NDArray[np.integer]) -> None:
+        # Each entry is a key above a document's number, so that one sort orders both.
+        entries = np.empty(len(documents.keys), "<u8")
+        holders, keys = entries.view("<u4")[::2], entries.view("<u4")[1::2]
+        holders[:], keys[:] = np.repeat(numbers.astype(np.uint32), documents.lengths), documents.keys
+        entries.sort()
+        self.size = len(numbers)
+        self.starts = run_starts(keys)
+        self.keys, self.documents = keys[self.starts], holders.astype(np.int32)
+        self._places: dict[int, int] = dict(zip(self.keys.tolist(), range(len(self.keys)), strict=True))
+        self._bounds: list[int] = [*self.starts.tolist(), len(keys)]
 
-@dataclass(frozen=True)
-class Documents:
-    """The keys of each document's distinct terms, end to end."""
+    def span(self, term: str) -> tuple[int, int]:
+        place = self._places.get(_keys[term])
+        return (0, 0) if place is None else (self._bounds[place], self._bounds[place + 1])
 
-    keys: NDArray[np.uint32]
-    lengths: NDArray[np.int32]
-
-    @classmethod
-    def of(cls, texts: Iterable[str]) -> "Documents":
-        texts = iter(texts)
-        return cls.joined([cls._of_some(some) for some in iter(lambda: list(islice(texts, TEXTS_AT_ONCE)), [])])
-
-    @classmethod
-    def _of_some(cls, texts: list[str]) -> "Documents":
-        """Arrow cuts the texts into words, and only each distinct word is looked at in Python."""
-        split = pc.call_function("ascii_split_whitespace", [pa.array(texts, pa.large_string())])
-        words = split.values.dictionary_encode()
-        by_word = pa.array(list(map(_word_keys.__getitem__, words.dictionary.to_pylist())), _KEYS).take(words.indices)
-        by_text = pa.array([list(map(_key, phrase_terms(text))) for text in texts], _KEYS)
-        ends_of_texts = by_word.offsets.to_numpy()[split.offsets.to_numpy()]
-        entries = np.concatenate([_entries(by_word, ends_of_texts), _entries(by_text, by_text.offsets.to_numpy())])
-        entries = _distinct(entries)
-        lengths = np.bincount((entries >> 32).astype(np.intp), minlength=len(texts))
-        return cls(entries.astype(np.uint32), lengths.astype(np.int32))
-
-    def cut(self, counts: Iterable[int]) -> list["Documents"]:
-        """Into runs of so many documents."""
-        ends = np.append(0, np.cumsum(self.lengths))
-        runs = pairwise(accumulate(counts, initial=0))
-        return [Documents(self.keys[ends[start] : ends[end]], self.lengths[start:end]) for start, end in runs]
-
-    @classmethod
-    def joined(cls, parts: list["Documents"]) -> "Documents":
-        parts = parts or [cls(np.zeros(0, np.uint32), np.zeros(0, np.int32))]
-        return cls(np.concatenate([part.keys for part in parts]), np.concatenate([part.lengths for part in parts]))
-
-
-def _entries(keys: pa.Array, offsets: NDArray[np.int32]) -> NDArray[np.uint64]:
-    """Each key beneath its text's number."""
-    return np.repeat(np.arange(len(offsets) - 1, dtype=np.uint64) << 32, np.diff(offsets)) | keys.values.to_numpy()
-
-
-def _distinct(numbers: NDArray[Number]) -> NDArray[Number]:
-    """In order. It sorts its argument, and is several times quicker than `np.unique`."""
-    numbers.sort()
-    return numbers[np.concatenate(([True], numbers[1:] != numbers[:-1]))] if len(numbers) else numbers
+    def of(self, term: str) -> NDArray[np.int32]:
+        start, end = self.span(term)
+        return self.documents[start:end]
 
 
 class TermIndex:
-    def __init__(self, documents: Documents) -> None:
+    def __init__(self, documents: Documents, name: str = "") -> None:
+        """`name` tells its facts from another index's."""
         lengths = documents.lengths
-        self.size = len(lengths)
-        self.chance_score = math.log(max(self.size / CHANCE_DOCUMENTS, 1))
+        self._documents, self._name, self._salt = documents, name, key_of(f"holders among {name}")
+        self._postings = self._all_postings = _Postings(documents, np.arange(len(lengths)))
+        self._is_exact = len(lengths) <= EXACT_DOCUMENTS
+        self._size = len(lengths) if self._is_exact else _rounded_size(len(lengths))
+        self.chance_score = math.log(max(self._size / CHANCE_DOCUMENTS, 1))
         """So many documents reach a lower score by chance that such a match says nothing."""
-        # Each entry is a key above a document's number, so that one sort orders both.
-        entries = np.empty(len(documents.keys), "<u8")
-        numbers, keys = entries.view("<u4")[::2], entries.view("<u4")[1::2]
-        numbers[:], keys[:] = np.repeat(np.arange(self.size, dtype=np.uint32), lengths), documents.keys
-        entries.sort()
-        starts = np.flatnonzero(np.concatenate(([len(keys) > 0], keys[1:] != keys[:-1])))
-        self._postings = numbers.astype(np.int32)
-        self._numbers: dict[int, int] = dict(zip(keys[starts].tolist(), range(len(starts)), strict=True))
-        self._starts: list[int] = [*starts.tolist(), len(keys)]
-        self._weights: dict[str, float] = {}
-        self._scores = np.zeros(self.size)
+        self._counts, self._weights = ByWord(self._count), ByWord(self._weigh)
+        self._gains = np.zeros(len(lengths))
         typical = max(float(np.median(lengths[lengths > 0])), MIN_TYPICAL_TERMS) if lengths.any() else 1.0
         self._length_factors = (K1 + 1) / (1 + K1 * (1 - B + B * np.minimum(lengths / typical, MAX_RELATIVE_LENGTH)))
+        self.circumstances = self._size, self._is_exact, typical
 
     @classmethod
-    def of(cls, texts: Iterable[str]) -> "TermIndex":
-        return cls(Documents.of(texts))
+    def of(cls, texts: Iterable[str], name: str = "") -> "TermIndex":
+        return cls(Documents.of(texts), name)
+
+    def within(self, numbers: Sequence[int] | Positions) -> "TermIndex":
+        """Finds only these documents, and is the quicker for it. They keep their numbers, and terms their weights."""
+        if len(numbers) == self._all_postings.size:
+            return self
+        part, numbers = copy(self), np.asarray(numbers, np.intp)
+        part._postings = _Postings(self._documents.picked(numbers), numbers)
+        return part
+
+    def facts(self, digests: NDArray[np.uint32]) -> list[Facts]:
+        """Each term's count, and its holders, given a digest of each document."""
+        postings = self._postings
+        counts = np.diff(postings.starts, append=len(postings.documents))
+        holders = np.add.reduceat(digests.take(postings.documents), postings.starts, dtype=np.uint32)
+        return [
+            facts(f"count in {self._name}", postings.keys, counts if self._is_exact else np.frexp(counts)[1]),
+            facts("holders", postings.keys ^ self._salt, holders),
+        ]
 
     def holding(self, term: str) -> NDArray[np.int32]:
         """The documents that hold a term, in order."""
-        number = self._numbers.get(_key(term))
-        return self._postings[:0] if number is None else self._postings[self._starts[number] : self._starts[number + 1]]
+        note_key(_keys[term] ^ self._salt)
+        return self._postings.of(term)
 
     def holding_between(self, term: str, start: int, stop: int) -> Iterable[int]:
-        number = self._numbers.get(_key(term))
-        if number is None:
-            return ()
-        postings, end = self._postings.data, self._starts[number + 1]
-        first = bisect_left(postings, start, self._starts[number], end)
+        """It notes nothing, and is for a caller who has read those documents."""
+        first, end = self._postings.span(term)
+        postings = self._postings.documents.data
+        first = bisect_left(postings, start, first, end)
         return postings[first : bisect_left(postings, stop, first, min(first + stop - start, end))]
 
+    def count(self, term: str) -> float:
+        """About how many documents hold a term. 0 and 1 are exact."""
+        note((term,))
+        return self._counts[term]
+
     def weight(self, term: str) -> float:
-        """Inverse document frequency. A small collection is padded, or its every term would look common."""
-        if term not in self._weights:
-            weight = math.log((self.size + PADDING_DOCUMENTS) / (max(len(self.holding(term)), 1) + 0.5))
-            is_fragment = " " in term or (len(term) == 1 and not term.isascii())
-            self._weights[term] = weight / 2 if is_fragment else weight
+        note((term,))
         return self._weights[term]
 
     def weights(self, terms: Iterable[str]) -> dict[str, float]:
-        return {term: self.weight(term) for term in sorted(terms)}
+        weights = {term: self._weights[term] for term in sorted(terms)}
+        note(weights)
+        return weights
 
-    def nearest(self, weights: dict[str, float], count: int) -> list[int]:
+    def nearest(self, weights: dict[str, float], count: int, least: float = 0) -> list[int]:
         """The best of a search."""
-        if self.size > FEW_DOCUMENTS:
-            return best(*self.search(weights), count)
+        if self._postings.size > FEW_DOCUMENTS:
+            return best(*self.search(weights, least), count)
         # Among so few, a loop is done before numpy has started.
         gains: dict[int, float] = {}
-        for term, weight in weights.items():
-            for document in self.holding(term).tolist():
+        for documents, weight in self._searched(weights, least):
+            for document in documents.tolist():
                 gains[document] = gains.get(document, 0) + weight
         factors = self._length_factors.data
-        ranked = sorted([(-gain * factors[document], document) for document, gain in gains.items()])
+        ranked = sorted([(-gain * factors[document], document) for document, gain in gains.items() if gain >= least])
         return [document for _, document in ranked[:count]]
 
-    def search(self, weights: dict[str, float]) -> tuple[Positions, Scores]:
-        """The documents that hold any of the terms, in order, with their BM25 scores."""
-        postings = [(documents, weight) for term, weight in weights.items() if len(documents := self.holding(term))]
-        postings.sort(key=lambda posting: len(posting[0]))
-        postings = postings[:1] + [posting for posting in postings[1:] if len(posting[0]) <= COMMON_TERM_DOCUMENTS]
+    def search(self, weights: dict[str, float], least: float = 0, also: Sequence[int] = ()) -> tuple[Positions, Scores]:
+        """The documents whose terms weigh at least so much, in order, with their BM25 scores.
+
+        Those in `also` need only hold one of the terms. The caller has read them.
+        """
+        postings = self._searched(weights, least)
         if not postings:
             return np.zeros(0, np.intp), np.zeros(0)
-        if len(postings) == 1:
-            found = postings[0][0].astype(np.intp)
-            return found, postings[0][1] * self._length_factors[found]
-        for documents, weight in postings:
-            np.add.at(self._scores, documents, weight)
-        found = _distinct(np.concatenate([documents for documents, _ in postings])).astype(np.intp)
-        scores = self._scores[found] * self._length_factors[found]
-        self._scores[found] = 0
-        return found, scores
+        found = np.concatenate([documents for documents, _ in postings], dtype=np.intp)
+        each_gain = np.array([weight for _, weight in postings]).repeat([len(documents) for documents, _ in postings])
+        np.add.at(self._gains, found, each_gain)
+        enough = found[self._gains[found] >= least] if least else found
+        if len(also):
+            also_found = np.asarray(also, np.intp)
+            enough = np.concatenate([enough, also_found[self._gains[also_found] > 0]])
+        enough = distinct(enough)
+        scores = self._gains[enough] * self._length_factors[enough]
+        self._gains[found] = 0
+        return enough, scores
+
+    def _searched(self, weights: dict[str, float], least: float) -> list[tuple[NDArray[np.int32], float]]:
+        """The holders of each term that is worth looking up, with its weight."""
+        note(weights)
+        counts = self._counts
+        held = [term for term in weights if counts[term]]
+        telling = [term for term in held if counts[term] <= COMMON_TERM_DOCUMENTS]
+        telling = telling or sorted(held, key=counts.__getitem__)[:1]
+        note_search({_keys[term] ^ self._salt: weights[term] / least if least else 1 for term in telling})
+        if sum(map(weights.__getitem__, telling)) < least:
+            return []
+        return [(self._postings.of(term), weights[term]) for term in telling]
+
+    def _count(self, term: str) -> float:
+        start, end = self._all_postings.span(term)
+        count = end - start
+        # The middle of the counts that have as many binary digits.
+        return count if self._is_exact or not count else (3 * 2 ** (count.bit_length() - 1) - 1) / 2
+
+    def _weigh(self, term: str) -> float:
+        """Inverse document frequency. A small collection is padded, or its every term would look common."""
+        count = min(max(self._counts[term], 1), max(self._size, 1))
+        weight = math.log((self._size + PADDING_DOCUMENTS) / (count + 0.5))
+        is_fragment = " " in term or (len(term) == 1 and not term.isascii())
+        return weight / 2 if is_fragment else weight
+
+
+def _rounded_size(size: int) -> float:
+    return 2 ** (round(math.log2(size) * SIZES_PER_DOUBLING) / SIZES_PER_DOUBLING)
 
 
 def best(positions: Positions, scores: Scores, count: int) -> list[int]:

@@ -1,6 +1,7 @@
 """Text to search terms: stems for English, syllables and their pairs for Vietnamese, character pairs for Chinese."""
 
 import re
+import string
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
@@ -17,6 +18,9 @@ Result = TypeVar("Result")
 
 MAX_WORDS_REMEMBERED, MAX_WORD_CHARS = 400_000, 40
 
+# No term starts or ends with these.
+AROUND_WORDS = string.punctuation
+
 HAN = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"  # with kana and hangul, which have no spaces to trust either
 
 _TOKEN = re.compile(rf"[{HAN}]+|\d+(?:[.,:]\d+)*(?:k\b)?|[^\W\d_{HAN}]+(?:['’][a-z]+)?", re.IGNORECASE)
@@ -24,6 +28,7 @@ _HAN = re.compile(f"[{HAN}]")
 _ACCENTED = re.compile("[\u00c0-\u036f\u1ea0-\u1ef9]")
 _VIETNAMESE = re.compile("[ăđơưĩũ\u1ea0-\u1ef9]|\\b(?:không|và|là|có|các|này|khách|hàng|tháng|ngày)\\b", re.IGNORECASE)
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:[.,]\d{3})+")
+_APOSTROPHE = re.compile(r"['’](?:s|ll|d|re|ve|m)$|['’]")
 _SENTENCE = re.compile(r"(?:[^.!?\n。！？]|[.!?](?![\s]|$))+[.!?。！？]*")
 
 
@@ -53,6 +58,8 @@ def all_terms(text: str) -> Iterator[str]:
 
 def word_terms(word: str) -> tuple[str, ...]:
     """Of what stands between two spaces."""
+    if (bare := word.strip(AROUND_WORDS)).isascii() and bare.isalpha():
+        return _token_terms(bare)
     return tuple(chain.from_iterable(map(_token_terms, _tokens(word))))
 
 
@@ -100,17 +107,17 @@ def language_of(text: str) -> Language:
 
 def plain(text: str) -> str:
     """For telling whether two texts are the same but for case, spacing and markup."""
-    return " ".join(re.sub(r"[*_`]", "", text).casefold().split()).strip(" .。")
+    return " ".join(text.replace("*", "").replace("_", "").replace("`", "").casefold().split()).strip(" .。")
 
 
 @lru_cache(maxsize=100_000)
 def _token_terms(token: str) -> tuple[str, ...]:
     if token[0].isdigit():
         return _number_terms(token.lower())
-    if _HAN.match(token):
+    if not token.isascii() and _HAN.match(token):
         pairs = (first + second for first, second in pairwise(token) if not {first, second} <= STOP_WORDS)
         return (*pairs, *(char for char in token if char not in STOP_WORDS))
-    word = re.sub(r"['’](?:s|ll|d|re|ve|m)$|['’]", "", token.lower())
+    word = token.lower() if token.isalpha() else _APOSTROPHE.sub("", token.lower())
     if word in STOP_WORDS or (len(word) == 1 and word.isascii()):
         return ()
     return (_stem(_unaccented(SPELLINGS.get(word, word))),)
@@ -118,6 +125,8 @@ def _token_terms(token: str) -> tuple[str, ...]:
 
 def _number_terms(token: str) -> tuple[str, ...]:
     """5.30 and 05:30 get the same terms, as do 20:00 and 8pm, or 420k and 420,000."""
+    if token.isdecimal():
+        return (token.lstrip("0") or "0",)
     digits = token.removesuffix("k")
     if _THOUSANDS.fullmatch(digits):
         digits = re.sub(r"[.,]", "", digits)

@@ -7,7 +7,8 @@ from itertools import islice
 
 import numpy as np
 
-from ..language.term_index import best
+from ..arrays import Mask, Positions
+from ..language.term_index import MAX_LENGTH_FACTOR, Scores, best
 from ..language.words import terms
 from ..model import Memory
 from .corpus import Corpus
@@ -18,6 +19,8 @@ MAX_PERIOD_TURNS = 500
 BEST_BY_WORDS = 12
 # A turn is not looked at if it is both far behind the best and hardly better than chance.
 SHARE_OF_BEST, CHANCE_MARGIN = 0.45, 1.5
+# A search leaves out what would be far behind a best turn that holds so much, and is made again if there is none.
+USUAL_BEST_SHARE = 0.5
 # Among so few turns of the right day, even a faint match is telling.
 SHORT_PERIOD_TURNS = 100
 # A memory's date is local, and a transcript's time is UTC.
@@ -34,45 +37,64 @@ class Inquiry:
 
     memory: Memory
     birth: Birth | None
-    weights: dict[str, float]
-    context_weights: dict[str, float]
+    sessions: list[str]
+    """Those that the memory names as its source."""
+    subject: str
+    """The speaker whom the memory names first, if any."""
+    weights: dict[str, float] = field(default_factory=dict[str, float])
+    context_weights: dict[str, float] = field(default_factory=dict[str, float])
     period: Sequence[int] = ()
     """The turns of the time or session in which it was born, as far as that is known."""
     positions: list[int] = field(default_factory=list[int])
 
 
-def open_inquiry(memory: Memory, birth: Birth | None, sessions: list[str], corpus: Corpus) -> Inquiry:
-    """`sessions` are those that the memory names as its source."""
-    if not (birth or corpus.sessions.keys() & sessions) and _latest(memory) < corpus.start_of(memory.scope):
-        return Inquiry(memory, birth, {}, {})
+def is_older_than_transcripts(inquiry: Inquiry, corpus: Corpus) -> bool:
+    is_placed = inquiry.birth or any(session in corpus.sessions for session in inquiry.sessions)
+    return not is_placed and _latest(inquiry.memory) < corpus.start_of(inquiry.memory.scope)
+
+
+def find_candidates(inquiry: Inquiry, corpus: Corpus) -> None:
+    """Fills the inquiry in."""
+    memory, birth = inquiry.memory, inquiry.birth
     own = terms(" ".join([memory.text, *memory.evidence]))
     context = terms(" ".join(memory.headings[-2:])) - own if memory.tier == 2 or not memory.ts else frozenset()
-    inquiry = Inquiry(memory, birth, corpus.index.weights(own), corpus.index.weights(context))
-    inquiry.period = _period(memory, birth, sessions, corpus)
-    query = inquiry.weights | {term: weight / 3 for term, weight in inquiry.context_weights.items()}
-    found, scores = corpus.index.search(query)
-    in_period = corpus.among(found, inquiry.period)
-    allowed = corpus.is_evidence[found] & _could_precede(inquiry, found, in_period, corpus)
-    allowed &= in_period | corpus.in_scope(memory.scope)[found]
-    least = min(scores[allowed].max(initial=0) * SHARE_OF_BEST, corpus.index.chance_score * CHANCE_MARGIN)
-    allowed &= (scores >= least) | (in_period & (len(inquiry.period) <= SHORT_PERIOD_TURNS and not birth))
-    elsewhere = allowed & ~in_period
-    nearby = list(islice(filter(corpus.is_evidence.__getitem__, inquiry.period), RECENT_TURNS))
+    inquiry.weights, inquiry.context_weights = corpus.index.weights(own), corpus.index.weights(context)
+    inquiry.period = _period(memory, birth, inquiry.sessions, corpus)
+    found, scores, in_period = _matches(inquiry, corpus)
+    nearby = list(islice(filter(corpus.is_evidence.data.__getitem__, inquiry.period), RECENT_TURNS))
     inquiry.positions = sorted(
         {
             *(nearby if birth or memory.timed else []),
-            *best(found[allowed & in_period], scores[allowed & in_period], BEST_BY_WORDS),
-            *best(found[elsewhere], scores[elsewhere], BEST_BY_WORDS // 3 if nearby else BEST_BY_WORDS),
+            *best(found[in_period], scores[in_period], BEST_BY_WORDS),
+            *best(found[~in_period], scores[~in_period], BEST_BY_WORDS // 3 if nearby else BEST_BY_WORDS),
         }
     )
-    return inquiry
+
+
+def _matches(inquiry: Inquiry, corpus: Corpus) -> tuple[Positions, Scores, Mask]:
+    """The turns whose words are worth a look, their scores, and which of them are of the memory's period."""
+    query = inquiry.weights | {term: weight / 3 for term, weight in inquiry.context_weights.items()}
+    is_short = len(inquiry.period) <= SHORT_PERIOD_TURNS and not inquiry.birth
+    above_chance = corpus.index.chance_score * CHANCE_MARGIN
+    sought = min(sum(inquiry.weights.values()) * USUAL_BEST_SHARE * SHARE_OF_BEST, above_chance)
+    while True:
+        found, scores = corpus.index.search(query, sought / MAX_LENGTH_FACTOR, inquiry.period if is_short else ())
+        in_period = corpus.among(found, inquiry.period)
+        allowed = corpus.is_evidence[found] & _could_precede(inquiry, found, in_period, corpus)
+        allowed &= in_period | corpus.in_scope(inquiry.memory.scope)[found]
+        least = min(float(scores[allowed].max(initial=0)) * SHARE_OF_BEST, above_chance)
+        if least >= sought:
+            allowed &= (scores >= least) | (in_period & is_short)
+            return found[allowed], scores[allowed], in_period[allowed]
+        sought = least
 
 
 def _period(memory: Memory, birth: Birth | None, sessions: list[str], corpus: Corpus) -> Sequence[int]:
     """Nearest to the birth first, where there is such an order."""
     if birth:
+        corpus.turns.note(birth.position)
         return corpus.before(birth.position)[:MAX_PERIOD_TURNS]
-    if named := [position for session in sessions for position in corpus.sessions.get(session, ())]:
+    if named := [position for session in sessions for position in corpus.in_session(session)]:
         return named
     if "cites" in memory.tags:
         return []  # other conversations of its time are no stand-in for the one that it names
@@ -96,7 +118,7 @@ def _of_its_time(memory: Memory, corpus: Corpus) -> Sequence[int]:
     return []
 
 
-def _could_precede(inquiry: Inquiry, found: np.ndarray, in_period: np.ndarray, corpus: Corpus) -> np.ndarray:
+def _could_precede(inquiry: Inquiry, found: Positions, in_period: Mask, corpus: Corpus) -> Mask:
     """A memory cannot rest on what was said after it. A turn with no time could have come at any."""
     memory, birth, times = inquiry.memory, inquiry.birth, corpus.times[found]
     if birth:

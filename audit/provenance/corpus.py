@@ -1,74 +1,90 @@
-"""Tier 0 in memory: every turn in conversation order, with what searching it needs."""
+"""Tier 0 for a scan: every turn in conversation order, with what searching it needs."""
 
+import math
 from bisect import bisect_left, bisect_right
-from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Sequence
 from datetime import datetime
 from functools import cached_property
-from itertools import count, groupby
-from operator import attrgetter
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..language.term_index import Documents, Positions, TermIndex
+from ..arrays import Mask, Positions, run_starts
+from ..language.term_index import TermIndex
+from ..language.values import DAY
 from ..model import Turn
+from ..reuse.facts import Facts, facts
+from ..reuse.reads import key_of, note
 from ..sources.file_writes import FILE_CHANGING_TOOLS
+from ..store.packs import Voice, numbered
+from ..store.turns import SHORT_KEY, Turns
 from .paths import MemoryPaths
 
 MEMORY_TOOLS = ("memory_search", "memory_get", "wiki_search", "wiki_get", "search_memory")
 PEOPLE = ("owner", "unknown")
 
-Mask = NDArray[np.bool_]
-
 
 class Corpus:
     """A turn's position in `turns` is how the rest of this package names it."""
 
-    def __init__(self, turns: list[Turn], turn_terms: Documents, memory_paths: MemoryPaths) -> None:
-        self.turns = turns
-        self.index = TermIndex(turn_terms)
-        self.positions = dict(zip(map(attrgetter("id"), turns), range(len(turns)), strict=True))
-        self.times = np.array([turn.ts.timestamp() if turn.ts else np.nan for turn in turns], np.float64)
-        # A workspace has few voices, so each is judged once and not at every turn.
-        self._voices, self._voice_of = _numbered(turns, "kind", "speaker_kind", "speaker")
-        self._scopes, self._scope_of = _numbered(turns, "scope")
-        self.is_prompt = self._voiced(lambda voice: voice.kind == "prompt")
-        self.is_owners = self._voiced(lambda voice: voice.kind == "say" and voice.speaker_kind == "owner")
-        self.is_readback = self._voiced(_is_a_tools_answer)
-        for position in np.flatnonzero(self.is_readback).tolist():
-            turn = turns[position]
-            self.is_readback[position] = turn.speaker in MEMORY_TOOLS or memory_paths.mentioned_in(turn.target)
-        self.is_evidence = self._voiced(_can_be_evidence) & ~self.is_readback
+    def __init__(self, turns: Turns, memory_paths: MemoryPaths) -> None:
+        self.turns, self.times = turns, turns.times
+        self.index = TermIndex(turns.terms, "turns")
+        self._scopes, scope_of_voice = numbered(voice.scope for voice in turns.voices)
+        self._scope_of = np.array(scope_of_voice, np.intp)[turns.voice_of]
+        self.is_prompt = turns.voiced(lambda voice: voice.kind == "prompt")
+        self.is_owners = turns.voiced(lambda voice: voice.kind == "say" and voice.speaker_kind == "owner")
+        reaches_memory = turns.voiced(lambda voice: voice.speaker in MEMORY_TOOLS)
+        is_result = turns.voiced(lambda voice: voice.kind == "result")
+        reaches_memory[is_result] |= np.array(list(map(memory_paths.mentioned_in, turns.result_targets)), bool)
+        self.is_readback = turns.voiced(_is_a_tools_answer) & reaches_memory
+        self.is_evidence = turns.voiced(_can_be_evidence) & ~self.is_readback
         self.has_echoes = bool(self.is_prompt.any() or self.is_readback.any())
-        self.sessions: dict[str, list[int]] = defaultdict(list)
-        self._starts = [0]
-        for (session, _), conversation in groupby(turns, attrgetter("session", "path")):
-            self._starts.append(self._starts[-1] + len(list(conversation)))
-            self.sessions[session] += range(*self._starts[-2:])
+        self._starts: list[int] = [*run_starts(turns.files << 32 | turns.session_of).tolist(), len(turns)]
+        self.sessions: dict[str, list[range]] = defaultdict(list)
+        for start, end in pairwise(self._starts):
+            self.sessions[turns.sessions[turns.session_of[start]]].append(range(start, end))
         self._scope_masks: dict[str, Mask] = {}
-        self._owners: dict[str, list[Turn]] = {}
+        self._owners: dict[str, Positions] = {}
         self._scope_starts: dict[str, float] = {}
         self._timelines: dict[str, tuple[Positions, memoryview]] = {}
         self._marks = np.zeros(len(turns), bool)
 
     def get(self, turn_id: str) -> Turn | None:
-        position = self.positions.get(turn_id)
+        position = self.turns.position_of(turn_id)
         return None if position is None else self.turns[position]
 
-    def where(self, is_wanted: Callable[[Turn], bool]) -> list[int]:
-        """The positions of the turns of a kind or speaker. `is_wanted` may look at nothing else."""
-        return np.flatnonzero(self._voiced(is_wanted)).tolist()
+    def has(self, turn_id: str) -> bool:
+        return self.turns.position_of(turn_id) is not None
+
+    def position(self, turn: Turn) -> int:
+        position = self.turns.position_of(turn.id)
+        assert position is not None
+        return position
 
     @cached_property
     def writes(self) -> list[Turn]:
-        return [self.turns[position] for position in self.where(lambda voice: voice.kind == "write")]
+        return [self.turns[position] for position in self.turns.where(lambda voice: voice.kind == "write")]
+
+    @cached_property
+    def owners_index(self) -> TermIndex:
+        return self.index.within(np.flatnonzero(self.is_owners))
+
+    @cached_property
+    def echoes_index(self) -> TermIndex:
+        return self.index.within(np.flatnonzero(self.is_prompt | self.is_readback))
+
+    def in_session(self, session: str) -> list[int]:
+        note((f"session {session}",))
+        return [position for conversation in self.sessions.get(session, ()) for position in conversation]
 
     def in_scope(self, scope: str) -> Mask:
         """A project's scope, the slug of a path, takes in its subfolders and worktrees. No scope takes in all."""
         if scope not in self._scope_masks:
             below = (f"{scope}-",) if scope.startswith("-") or scope[1:3] == "--" else ()
-            inside = [not scope or one.scope in ("", scope) or one.scope.startswith(below) for one in self._scopes]
+            inside = [not scope or one in ("", scope) or one.startswith(below) for one in self._scopes]
             self._scope_masks[scope] = np.array(inside, bool)[self._scope_of]
         return self._scope_masks[scope]
 
@@ -79,11 +95,14 @@ class Corpus:
             timed = timed[np.argsort(self.times[timed], kind="stable")]
             self._timelines[scope] = timed, self.times[timed].data
         positions, times = self._timelines[scope]
-        return positions[bisect_left(times, start.timestamp()) : bisect_right(times, end.timestamp())].tolist()
+        first, last = start.timestamp(), end.timestamp()
+        note(f"day {day}" for day in range(math.floor(first / DAY), math.floor(last / DAY) + 1))
+        return positions[bisect_left(times, first) : bisect_right(times, last)].tolist()
 
-    def owners_in(self, scope: str) -> list[Turn]:
+    def owners_in(self, scope: str) -> Positions:
+        """It notes nothing: see `Rivals.facts`."""
         if scope not in self._owners:
-            self._owners[scope] = [self.turns[at] for at in np.flatnonzero(self.is_owners & self.in_scope(scope))]
+            self._owners[scope] = np.flatnonzero(self.is_owners & self.in_scope(scope))
         return self._owners[scope]
 
     def start_of(self, scope: str) -> float:
@@ -94,6 +113,9 @@ class Corpus:
         return self._scope_starts[scope]
 
     def among(self, positions: Positions, others: Sequence[int]) -> Mask:
+        if isinstance(others, range) and others:
+            first, last = sorted((others[0], others[-1]))
+            return (positions >= first) & (positions <= last)
         marked = np.asarray(others, np.intp)
         self._marks[marked] = True
         is_among = self._marks[positions]
@@ -114,28 +136,52 @@ class Corpus:
         return next((later for later in self.after(position) if self.turns[later].speaker_kind in PEOPLE), None)
 
     @cached_property
+    def voices(self) -> Counter[Voice]:
+        """With how many turns each has."""
+        counts = np.bincount(self.turns.voice_of, minlength=len(self.turns.voices)).tolist()
+        return +Counter(dict(zip(self.turns.voices, counts, strict=True)))
+
+    @cached_property
     def people(self) -> set[str]:
-        return {voice.speaker for voice in self._voices if voice.kind == "say" and voice.speaker_kind != "runtime"}
+        return {voice.speaker for voice in self.voices if voice.kind == "say" and voice.speaker_kind != "runtime"}
 
     @cached_property
     def owner_names(self) -> set[str]:
-        return {voice.speaker for voice in self._voices if voice.speaker_kind == "owner"}
+        return {voice.speaker for voice in self.voices if voice.speaker_kind == "owner"}
 
-    def _voiced(self, is_wanted: Callable[[Turn], bool]) -> Mask:
-        return np.array(list(map(is_wanted, self._voices)), bool)[self._voice_of]
+    @cached_property
+    def digests(self) -> NDArray[np.uint32]:
+        """Of each turn by itself."""
+        mixed = (self.turns.keys + self.turns.checksums + self.is_readback) * np.uint64(0x9E3779B97F4A7C15)
+        return (mixed >> 32).astype(np.uint32)
+
+    @cached_property
+    def facts(self) -> list[Facts]:
+        """To have read a turn is to have read its conversation up to there, and whether it goes on."""
+        turns, digests, starts = self.turns, self.digests.astype(np.uint64), np.array(self._starts)
+        so_far = np.cumsum(digests)
+        so_far -= np.repeat((so_far - digests)[starts[:-1]], np.diff(starts))
+        so_far[starts[1:] - 1] += 1
+        timed = np.flatnonzero(~np.isnan(self.times))
+        days, day_of = np.unique(self.times[timed] // DAY, return_inverse=True)
+        return [
+            facts("conversation", turns.keys & SHORT_KEY, so_far),
+            _group_facts([f"session {session}" for session in turns.sessions], turns.session_of, digests),
+            _group_facts([f"day {int(day)}" for day in days], day_of, digests[timed]),
+            *self.index.facts(self.digests),
+        ]
 
 
-def _numbered(turns: list[Turn], *fields: str) -> tuple[list[Turn], NDArray[np.int32]]:
-    """One turn for each value of the fields, and for every turn the number of the one that is like it."""
-    numbers: dict[object, int] = defaultdict(count().__next__)
-    numbered = np.fromiter(map(numbers.__getitem__, map(attrgetter(*fields), turns)), np.int32, len(turns))
-    return [turns[position] for position in np.unique(numbered, return_index=True)[1].tolist()], numbered
+def _group_facts(names: list[str], group_of: Positions, digests: NDArray[np.uint64]) -> Facts:
+    sums = np.zeros(len(names), np.uint64)
+    np.add.at(sums, group_of, digests)
+    return facts("turns", list(map(key_of, names)), sums)
 
 
-def _is_a_tools_answer(turn: Turn) -> bool:
-    return turn.kind == "result" and turn.speaker_kind == "tool" and turn.speaker.lower() not in FILE_CHANGING_TOOLS
+def _is_a_tools_answer(voice: Voice) -> bool:
+    return voice.kind == "result" and voice.speaker_kind == "tool" and voice.speaker.lower() not in FILE_CHANGING_TOOLS
 
 
-def _can_be_evidence(turn: Turn) -> bool:
-    is_receipt = turn.kind == "result" and turn.speaker.lower() in FILE_CHANGING_TOOLS
-    return turn.kind in ("say", "result") and turn.speaker_kind != "runtime" and not is_receipt
+def _can_be_evidence(voice: Voice) -> bool:
+    is_receipt = voice.kind == "result" and voice.speaker.lower() in FILE_CHANGING_TOOLS
+    return voice.kind in ("say", "result") and voice.speaker_kind != "runtime" and not is_receipt

@@ -33,12 +33,13 @@ class Resolver:
         self._corpus = corpus
         self._paths = paths
         self._unread = unread
+        self._turn_lines: dict[str, dict[int, int]] = {}
         self._by_key = {memory.key: memory for memory in search.memories if memory.key}
 
     @cached_property
     def _by_message(self) -> dict[str, list[int]]:
         by_message: dict[str, list[int]] = defaultdict(list)
-        for position, turn in enumerate(self._corpus.turns):
+        for position, turn in enumerate(self._corpus.turns.passing(range(len(self._corpus.turns)))):
             if turn.message_id and not turn.mode:
                 by_message[turn.message_id].append(position)
         return by_message
@@ -82,10 +83,18 @@ class Resolver:
             self._file(memory, ref, in_file, declared)
         elif ref.kind == "lines":
             lines = range(ref.first_line, ref.last_line + 1)
-            cited = [at for at, turn in enumerate(self._corpus.turns) if turn.path == path and turn.line in lines]
+            cited = [at for at, line in self._lines_of(path).items() if line in lines]
             declared.links += [self._quote_link(memory, position) for position in cited[:MAX_LINKS_PER_FILE]]
             if not cited and path not in self._unread:
                 declared.broken.append(BrokenRef(ref.written, "missing", "nothing stands on that line"))
+
+    def _lines_of(self, path: str) -> dict[int, int]:
+        """The line of each turn of a transcript."""
+        if path not in self._turn_lines:
+            positions = self._corpus.turns.in_file(path)
+            lines = (turn.line for turn in self._corpus.turns.passing(positions))
+            self._turn_lines[path] = dict(zip(positions, lines, strict=True))
+        return self._turn_lines[path]
 
     def _lines(self, memory: Memory, ref: Ref, in_file: list[Memory], declared: Declared, meant: str | None) -> None:
         named = [other for other in in_file if other.line <= ref.last_line and ref.first_line <= other.end_line]

@@ -1,47 +1,45 @@
 """Gives every memory its origin, by all three methods."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import timedelta
-from itertools import groupby
+from pathlib import Path
 
 from ..language.models import Models
 from ..language.words import language_of, plain
-from ..model import Attestation, BrokenRef, Link, Memory, Origin, make_id
-from ..parallel import spread
-from ..progress import Progress, tracked
-from .candidates import Inquiry, open_inquiry
+from ..model import Attestation, BrokenRef, Link, Memory, Origin
+from ..progress import Progress
+from .candidates import Inquiry
 from .corpus import Corpus
 from .declared import Declared, Resolver
-from .evidence import MIN_SUPPORT, PROVENANCE_OF, weigh
+from .evidence import MIN_SUPPORT, PROVENANCE_OF
 from .memory_search import MemorySearch
-from .paths import MemoryPaths
-from .ranking import rank
-from .witnessed import Birth, find_births
+from .quoting import find_quotes
+from .ranking import names_pattern
+from .witnessed import find_births
 
 # The share of a memory's words that an earlier one must hold to be taken for its source.
 MIN_RESTATED_SHARE = 0.5
 # A quote this good stands beside a declared link, and shows a cited quote that shares nothing to be the wrong one.
 STRONG_SUPPORT = 0.5
 MIN_CITED_SUPPORT = 0.4
-MEMORIES_WORTH_SPREADING = 500
 
 
 @dataclass
 class Linker:
     search: MemorySearch
     corpus: Corpus
-    memory_paths: MemoryPaths
     resolver: Resolver
     attestations: list[Attestation]
     earlier: dict[str, Origin]
     """What the last scan found, for the memories that have not changed since."""
 
-    def origins(self, models: Models, progress: Progress) -> dict[str, Origin]:
+    def origins(self, models: Models, memo: Path, progress: Progress) -> dict[str, Origin]:
         memories = self.search.memories
         attested = self._attested()
-        origins = self._from_transcripts(attested, models, progress) if self.corpus.turns else {}
+        inquiries = list(self._inquiries(attested)) if self.corpus.turns else []
+        origins = find_quotes(inquiries, self.corpus, models, memo, progress) if inquiries else {}
         origins = {memory.id: origins.get(memory.id) or Origin() for memory in memories}
         for memory in memories:
             if "cites" in memory.tags:
@@ -54,34 +52,18 @@ class Linker:
             if memory.tier == 2 or origins[memory.id].write_id:
                 self._add_restated(memory, origins)
         for memory_id, earlier in self.earlier.items():
-            if any(turn_id not in self.corpus.positions for turn_id in earlier.turn_ids):
+            if not all(map(self.corpus.has, earlier.turn_ids)):
                 origins[memory_id] = _outliving(earlier, origins[memory_id])
         return origins
 
-    def _from_transcripts(
-        self, attested: dict[str, list[Attestation]], models: Models, progress: Progress
-    ) -> dict[str, Origin]:
-        births = find_births(self.search.memories, self.corpus, self.memory_paths)
-
-        def trace(files: Sequence[list[Memory]], progress: Progress) -> list[tuple[str, Origin]]:
-            memories = tracked([memory for file in files for memory in file], "Tracing memories", progress)
-            inquiries = [self._inquiry(memory, births.get(memory.id), attested) for memory in memories]
-            ranked = rank(inquiries, self.corpus, models, progress)
-            return [
-                (inquiry.memory.id, weigh(inquiry, candidates, self.corpus))
-                for inquiry, candidates in zip(inquiries, ranked, strict=True)
-            ]
-
-        # A line is weighed with its neighbours, so a file stays together. The models use every core by themselves.
-        files = [list(memories) for _, memories in groupby(self.search.memories, lambda memory: memory.path)]
-        files.sort(key=lambda file: make_id("", file[0].path))  # so that the costly ones do not all fall to one core
-        is_much = len(self.search.memories) > MEMORIES_WORTH_SPREADING and not models.enabled
-        return dict(spread(trace, files, progress, is_worth_it=is_much))
-
-    def _inquiry(self, memory: Memory, birth: Birth | None, attested: dict[str, list[Attestation]]) -> Inquiry:
-        sessions = [ref.target for ref in memory.refs if ref.kind == "session"]
-        sessions += [note.session for note in attested.get(memory.id, ()) if note.entry_key]
-        return open_inquiry(memory, birth, sessions, self.corpus)
+    def _inquiries(self, attested: dict[str, list[Attestation]]) -> Iterator[Inquiry]:
+        births, names = find_births(self.search.memories, self.corpus, self.search.paths), names_pattern(self.corpus)
+        for memory in self.search.memories:
+            sessions = [ref.target for ref in memory.refs if ref.kind == "session"]
+            sessions += [note.session for note in attested.get(memory.id, ()) if note.entry_key]
+            yield Inquiry(
+                memory, births.get(memory.id), sessions, named[0] if (named := names.search(memory.text)) else ""
+            )
 
     def _declare_cited(self, memory: Memory, origin: Origin) -> None:
         """Where a store records each memory's session, a quote that bears it out there is no guess."""
@@ -133,7 +115,7 @@ class Linker:
         for note in self.attestations:
             by_key[note.entry_key].append(note)
             vouched_for = plain(note.text)
-            for path in self.memory_paths.matching(note.path) if note.path else ():
+            for path in self.search.paths.matching(note.path) if note.path else ():
                 for memory in self.search.in_file(path):
                     if not note.text or plain(memory.text) in vouched_for:
                         attested[memory.id].append(note)

@@ -1,11 +1,14 @@
 """Finds memories by place and by words."""
 
 from collections import defaultdict
+from collections.abc import Container
 from functools import cached_property
 
 from ..language.term_index import TermIndex, coverage
 from ..language.words import terms
 from ..model import Link, Memory, Method
+from ..reuse.reads import note
+from .paths import MemoryPaths
 
 
 class MemorySearch:
@@ -13,26 +16,25 @@ class MemorySearch:
         self.memories = memories
         self.by_id = {memory.id: memory for memory in memories}
         self._by_path: dict[str, list[Memory]] = defaultdict(list)
-        self._by_scope: dict[str, list[Memory]] = defaultdict(list)
-        self._pools: dict[str, tuple[list[Memory], TermIndex]] = {}
         for memory in memories:
             self._by_path[memory.path].append(memory)
-            self._by_scope[memory.scope].append(memory)
+        self.paths = MemoryPaths(self._by_path)
 
     @cached_property
     def index(self) -> TermIndex:
-        return TermIndex.of(memory.text for memory in self.memories)
+        return TermIndex.of((memory.text for memory in self.memories), "memories")
+
+    @cached_property
+    def everything(self) -> "Pool":
+        return Pool(self, self.by_id)
 
     def in_file(self, path: str) -> list[Memory]:
+        note((path,))
         return self._by_path.get(path, [])
 
     def like(self, memory: Memory, count: int) -> list[Memory]:
         """The memories of the same scope that share most words with this one."""
-        if memory.scope not in self._pools:
-            self._pools[memory.scope] = self._pool(memory.scope)
-        pool, index = self._pools[memory.scope]
-        found = (pool[at] for at in index.nearest(self.index.weights(terms(memory.text)), count))
-        return [other for other in found if other is not memory]
+        return self.everything.nearest(memory, terms(memory.text), count)
 
     def share_in(self, text: str, other: Memory) -> float:
         """How much of a text is found in a memory."""
@@ -44,11 +46,30 @@ class MemorySearch:
     def link(self, memory: Memory, target: Memory, method: Method, note: str = "") -> Link:
         return Link(target.id, target.tier, method, round(self.fit(memory, target), 2), note=note)
 
-    def _pool(self, scope: str) -> tuple[list[Memory], TermIndex]:
-        pool = self._by_scope[scope] + self._by_scope[""] if scope else self.memories
-        if len(pool) == len(self.memories):
-            return self.memories, self.index
-        return pool, TermIndex.of(memory.text for memory in pool)
+
+class Pool:
+    """Some of the memories, searched scope by scope."""
+
+    def __init__(self, search: MemorySearch, members: Container[str]) -> None:
+        self._search = search
+        self._by_scope: dict[str, list[int]] = defaultdict(list)
+        self._indexes: dict[str, TermIndex] = {}
+        for number, memory in enumerate(search.memories):
+            if memory.id in members:
+                self._by_scope[memory.scope].append(number)
+
+    def nearest(self, to: Memory, wanted: frozenset[str], count: int, least_share: float = 0) -> list[Memory]:
+        """The others that hold most of the terms."""
+        if to.scope not in self._indexes:
+            scopes = (to.scope, "") if to.scope else self._by_scope
+            numbers = sorted(number for scope in scopes for number in self._by_scope.get(scope, ()))
+            self._indexes[to.scope] = self._search.index.within(numbers)
+        index = self._indexes[to.scope]
+        weights = index.weights(wanted)
+        found = map(
+            self._search.memories.__getitem__, index.nearest(weights, count, least_share * sum(weights.values()))
+        )
+        return [other for other in found if other is not to]
 
 
 def share_scope(one: Memory, other: Memory) -> bool:

@@ -12,6 +12,7 @@ class MemoryPaths:
         self._by_name: dict[str, list[str]] = defaultdict(list)
         for path in sorted(set(paths)):
             self._by_name[_parts(path)[-1]].append(path)
+        self._hints = {"memory", *(name[max(name.rfind("."), 0) :] for name in self._by_name)}
 
     def matching(self, recorded: str) -> list[str]:
         """The memory files that end most like a recorded path."""
@@ -21,6 +22,8 @@ class MemoryPaths:
 
     def mentioned_in(self, command: str) -> bool:
         """Whether a path or command reaches a memory file, by its name or through the memory folder."""
+        if not any(map(command.lower().__contains__, self._hints)):
+            return False
         mentions = map(_parts, _MENTION.findall(command))
         return any(parts[-1] in self._by_name or (len(parts) > 1 and "memory" in parts[-2:]) for parts in mentions)
 

@@ -1,8 +1,9 @@
 """What speaks for one turn as the source of a memory: its words, its speaker and its time."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import pairwise
+from operator import mul
 
 from ..language.cues import FIRST_PERSON
 from ..language.passages import PASSAGE_CHARS, best_passage
@@ -46,11 +47,12 @@ class Candidate:
     end: int
     words: float
     """The weighted share of the memory's terms that the passage holds."""
-    signals: dict[str, float]
+    signals: dict[str, float] = field(default_factory=dict[str, float])
+    odds: float = 0
 
-    @property
-    def odds(self) -> float:
-        return sum(WEIGHTS[name] * value for name, value in self.signals.items())
+    def add(self, **signals: float) -> None:
+        self.signals |= signals
+        self.odds += sum(map(mul, map(WEIGHTS.__getitem__, signals), signals.values()))
 
     @property
     def support(self) -> float:
@@ -59,8 +61,8 @@ class Candidate:
         return max(words, (words + self.signals.get("meaning", 0)) / 2)
 
 
-def examine(inquiry: Inquiry, corpus: Corpus, subject: str) -> list[Candidate]:
-    """`subject` is the speaker whom the memory names first, if any."""
+def examine(inquiry: Inquiry, corpus: Corpus) -> list[Candidate]:
+    subject = inquiry.subject
     # People do not say their own name, so it is matched with the speaker and not with the words.
     weights = {term: weight for term, weight in inquiry.weights.items() if term not in terms(subject)}
     in_order = [term for term in all_terms(inquiry.memory.text) if term in weights]
@@ -92,10 +94,11 @@ def examine(inquiry: Inquiry, corpus: Corpus, subject: str) -> list[Candidate]:
             "in_period": float(position in period),
             "recency": recency.get(position, 0),
         }
-        candidates.append(Candidate(position, start, end, coverage(weights, found), signals))
+        candidates.append(Candidate(position, start, end, coverage(weights, found)))
+        candidates[-1].add(**signals)
     most = max((candidate.words for candidate in candidates), default=0)
     for candidate in candidates:
-        candidate.signals["relative_words"] = candidate.words / most if most else 0
+        candidate.add(relative_words=candidate.words / most if most else 0)
     return candidates
 
 

@@ -73,7 +73,7 @@ class _FileHistory:
 
 
 def find_births(memories: list[Memory], corpus: Corpus, memory_paths: MemoryPaths) -> dict[str, Birth]:
-    writes = corpus.where(lambda voice: voice.kind == "write")
+    writes = corpus.turns.where(lambda voice: voice.kind == "write")
     writes.sort(key=lambda position: (ts.timestamp() if (ts := corpus.turns[position].ts) else 0, position))
     moved = {corpus.turns[position].old_text for position in writes if corpus.turns[position].mode == "move"}
     histories: dict[str, _FileHistory] = defaultdict(_FileHistory)

@@ -33,6 +33,7 @@ def stored_erasures(record: Record) -> list[Erasure]:
 class Redactor:
     def __init__(self, erasures: list[Erasure]) -> None:
         self._erasures = erasures
+        self.has_erasures = bool(erasures)
         self._names = [mark for erasure in erasures for mark in erasure.marks if mark.is_name]
         self._turn_ids = {turn_id for erasure in erasures for turn_id in erasure.turn_ids}
 

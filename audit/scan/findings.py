@@ -58,7 +58,7 @@ def _footing(finding: Finding, case: Case) -> str:
 
 def _turns_gone(finding: Finding, case: Case) -> int:
     cited = (turn_id for key in finding.memory_ids for turn_id in case.known[key].origin.turn_ids)
-    return sum(turn_id not in case.corpus.positions for turn_id in {*finding.quote_ids, *cited})
+    return sum(not case.corpus.has(turn_id) for turn_id in {*finding.quote_ids, *cited})
 
 
 def _went_unexamined(earlier: KnownFinding, case: Case, rules_run: set[str]) -> bool:

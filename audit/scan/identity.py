@@ -34,7 +34,11 @@ _EXACT_SIGNS: tuple[Sign, ...] = (
 
 
 def assign_ids(
-    read: list[Memory], displaced: list[Memory], known: dict[str, KnownMemory], edits: list[Turn], decisions: Decisions
+    read: list[Memory],
+    displaced: list[Memory],
+    known: dict[str, KnownMemory],
+    edits: Iterable[Turn],
+    decisions: Decisions,
 ) -> None:
     """Give each memory just read its id. `displaced` are the known memories of the files that changed or vanished."""
     unclaimed = {memory.id: memory for memory in displaced}
@@ -59,6 +63,7 @@ def assign_ids(
         claim(_alike(nameless(), list(unclaimed.values()), sign, expected))
     gone = sorted((one for one in known.values() if one.gone), key=lambda one: one.gone or "", reverse=True)
     claim(_alike(nameless(), [one.memory for one in gone if one.memory.id not in claimed], _same_place, {}))
+    edits = list(edits) if unclaimed else []
     for path in {earlier.path for earlier in unclaimed.values()}:
         for find_pairs in (partial(_edited, edits=edits), _similar):
             new = [memory for memory in nameless() if memory.path == path and not memory.key]

@@ -1,98 +1,133 @@
-"""Accounts for every file, and reads those that changed."""
+"""Accounts for every file, reads those that changed, and stores their turns."""
 
-import os
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from fnmatch import fnmatch
 
-from ..model import Memory, Turn, make_id
+from ..model import Memory, Turn
 from ..parallel import spread
 from ..progress import Progress, tracked
+from ..review.redaction import Redactor
 from ..sources.contract import Reading, Revision, SourceFile
 from ..sources.decoding import UnreadableError, decode, read_bytes, split_lines
 from ..sources.layout import Passed
 from ..sources.live import LiveStore
 from ..sources.registry import Readers
+from ..store.ledger import Coverage
+from ..store.shards import Shards, shard_of
 from ..store.sources import NOT_READ, Extras, Source
+from .inventory import stats_of
+from .owners import apply_owners
 from .recall import fill_in
+from .transcripts import survey_sessions
 
-BYTES_WORTH_SPREADING = 4_000_000
+STAGE = "Reading files"
+BYTES_WORTH_SPREADING = 2_000_000
+PLAIN_SUFFIXES = frozenset({".jsonl", ".md"})
 
 
 @dataclass
 class Intake:
     sources: dict[str, Source] = field(default_factory=dict[str, Source])
     memories: dict[str, list[Memory]] = field(default_factory=dict[str, list[Memory]])
-    """By path, for the files that were read now. `turns` also has an empty list for each that has vanished."""
-    turns: dict[str, list[Turn]] = field(default_factory=dict[str, list[Turn]])
+    """By path, for the files that were read now. So is all the rest."""
     revisions: dict[str, list[Revision]] = field(default_factory=dict[str, list[Revision]])
-    files_read: int = 0
+    coverage: list[Coverage] = field(default_factory=list[Coverage])
+    rewritten: list[Coverage] = field(default_factory=list[Coverage])
+    """What was covered before, of the sessions whose past has changed."""
+    shards: list[str] = field(default_factory=list[str])
+
+    def add(self, other: "Intake") -> None:
+        self.sources |= other.sources
+        self.memories |= other.memories
+        self.revisions |= other.revisions
+        self.coverage += other.coverage
+        self.rewritten += other.rewritten
+        self.shards += other.shards
 
 
-def fingerprints(entries: Iterable[SourceFile | Passed], salt: object) -> dict[str, str]:
-    """`salt` is whatever else changes how files are read."""
-    return {entry.path: make_id("f", salt, entry, _stats(entry), size=12) for entry in entries}
+@dataclass
+class Importer:
+    readers: Readers
+    owners: list[str]
+    redactor: Redactor
+    shards: Shards
+    prints: dict[str, str]
+    covered: dict[str, list[Coverage]]
+    """By path, as the last scan left it."""
 
+    def take_in(self, entries: list[SourceFile | Passed], earlier: dict[str, Source], progress: Progress) -> Intake:
+        unread, changed = self._sorted_out(entries, earlier)
+        # A database's library may not survive a fork, so only plain text is left for other processes to read.
+        stores = [
+            file for file in changed if isinstance(file, LiveStore) or not PLAIN_SUFFIXES & {*file.location.suffixes}
+        ]
+        readings = {file.path: self.readers.read(file) for file in tracked(stores, STAGE, progress)}
+        outdated = [path for path, source in earlier.items() if source.records and unread.get(path) is not source]
+        files: dict[int, list[SourceFile]] = defaultdict(list, {shard_of(path): [] for path in outdated})
+        for file in changed:
+            files[shard_of(file.path)].append(file)
 
-def without_excluded(entries: Iterable[SourceFile | Passed], patterns: Iterable[str]) -> list[SourceFile | Passed]:
-    patterns = [variant for pattern in patterns for variant in (pattern, f"{pattern.rstrip('/')}/*")]
-    return [
-        Passed(entry.path, "excluded in the settings") if any(fnmatch(entry.path, p) for p in patterns) else entry
-        for entry in entries
-    ]
+        def store(shards: Sequence[int], progress: Progress) -> list[Intake]:
+            return [self._store(shard, files[shard], outdated, readings) for shard in tracked(shards, STAGE, progress)]
 
+        is_much = sum(size for file in changed for size, *_ in stats_of(file)) > BYTES_WORTH_SPREADING
+        fresh = Intake()
+        for part in spread(store, sorted(files), progress, is_worth_it=is_much):
+            fresh.add(part)
+        fresh.sources = unread | {file.path: fresh.sources[file.path] for file in changed}
+        fresh.memories = {file.path: fresh.memories[file.path] for file in changed}
+        return fresh
 
-def take_in(
-    entries: list[SourceFile | Passed],
-    prints: dict[str, str],
-    earlier: dict[str, Source],
-    readers: Readers,
-    progress: Progress,
-) -> Intake:
-    intake = Intake()
-    changed: list[SourceFile] = []
-    for entry in entries:
-        if entry.path in earlier and earlier[entry.path].fingerprint == prints[entry.path]:
-            intake.sources[entry.path] = earlier[entry.path]
-        elif isinstance(entry, SourceFile):
-            changed.append(entry)
-        elif entry.is_problem:
-            intake.sources[entry.path] = Source(
-                entry.path, skipped=1, problem=entry.reason, fingerprint=prints[entry.path]
-            )
-        elif entry.path not in intake.sources:
-            intake.sources[entry.path] = Source(entry.path, note=entry.reason, fingerprint=prints[entry.path])
-    readings = _read_all(changed, readers, progress)
-    for file in changed:
-        name, reading = readings[file.path]
+    def _sorted_out(
+        self, entries: list[SourceFile | Passed], earlier: dict[str, Source]
+    ) -> tuple[dict[str, Source], list[SourceFile]]:
+        """What needs no reading, and what does."""
+        unread, changed = dict[str, Source](), list[SourceFile]()
+        for entry in entries:
+            path, fingerprint = entry.path, self.prints[entry.path]
+            if path in earlier and earlier[path].fingerprint == fingerprint:
+                unread[path] = earlier[path]
+            elif isinstance(entry, SourceFile):
+                changed.append(entry)
+            elif entry.is_problem:
+                unread[path] = Source(path, skipped=1, problem=entry.reason, fingerprint=fingerprint)
+            elif path not in unread:
+                unread[path] = Source(path, note=entry.reason, fingerprint=fingerprint)
+        return unread, changed
+
+    def _store(
+        self, shard: int, files: list[SourceFile], outdated: list[str], readings: dict[str, tuple[str, Reading]]
+    ) -> Intake:
+        intake = Intake()
+        turns: dict[str, list[Turn]] = {path: [] for path in outdated}
+        for file in files:
+            name, reading = readings.get(file.path) or self.readers.read(file)
+            source = self._prepared(file, name, reading)
+            coverage, rewritten = survey_sessions(source, reading.turns, self.covered.get(file.path, []))
+            path, turns[file.path] = file.path, reading.turns
+            intake.add(Intake({path: source}, {path: reading.memories}, {path: reading.revisions}, coverage, rewritten))
+        intake.shards += filter(None, [self.shards.rewrite(shard, turns)])
+        return intake
+
+    def _prepared(self, file: SourceFile, name: str, reading: Reading) -> Source:
+        """Makes the reading fit to be stored."""
         if reading.is_partial:
             fill_in(reading, file.recall())
+        apply_owners(reading.turns, self.owners)
         records = len(reading.turns) + len(reading.memories) + len(reading.attestations)
         note = None if name or reading.problem else "neither memory nor a transcript"
         extras = Extras(file.role, reading.edges, reading.attestations, _line_sizes(file), reading.is_rolling)
+        fingerprint = self.prints[file.path]
         source = Source(
-            file.path, name or NOT_READ, records, reading.skipped, reading.problem, note, prints[file.path], extras
+            file.path, name or NOT_READ, records, reading.skipped, reading.problem, note, fingerprint, extras
         )
-        intake.sources[file.path] = source
-        intake.turns[file.path], intake.memories[file.path] = reading.turns, reading.memories
-        intake.revisions[file.path] = reading.revisions
-    intake.files_read = len(changed)
-    for path, source in earlier.items():
-        if source.records and path not in intake.turns and intake.sources.get(path) is not source:
-            intake.turns[path] = []
-    return intake
-
-
-def _read_all(files: list[SourceFile], readers: Readers, progress: Progress) -> dict[str, tuple[str, Reading]]:
-    def read(some: Sequence[SourceFile], progress: Progress) -> list[tuple[str, tuple[str, Reading]]]:
-        return [(file.path, readers.read(file)) for file in tracked(some, "Reading files", progress)]
-
-    # A database's library may not survive a fork.
-    logs = [file for file in files if ".jsonl" in file.location.suffixes and not isinstance(file, LiveStore)]
-    is_much = sum(size for file in logs for size, *_ in _stats(file)) > BYTES_WORTH_SPREADING
-    readings = dict(spread(read, logs, progress, is_worth_it=is_much))
-    return readings | dict(read([file for file in files if file.path not in readings], progress))
+        if not self.redactor.has_erasures:
+            return source
+        reading.turns = list(map(self.redactor.turn, reading.turns))
+        reading.memories = list(map(self.redactor.memory, reading.memories))
+        return self.redactor.item(source)
 
 
 def _line_sizes(file: SourceFile) -> list[tuple[int, int]]:
@@ -100,15 +135,3 @@ def _line_sizes(file: SourceFile) -> list[tuple[int, int]]:
         lines = split_lines(decode(read_bytes(file.location))) if file.role.load_limit else []
         return [(len(line) + 1, len(line.encode()) + 1) for line in lines]
     return []
-
-
-def _stats(entry: SourceFile | Passed) -> list[tuple[int, ...]]:
-    """With the change time, which cannot be set back; and with the log, where a database's newest rows are."""
-    stats: list[tuple[int, ...]] = []
-    files = [entry, *entry.parts] if isinstance(entry, SourceFile) else []
-    locations = (file.location for file in files if not isinstance(file, LiveStore))
-    for location in (f"{main}{suffix}" for main in locations for suffix in ("", "-wal", ".wal")):
-        with suppress(OSError):
-            stat = os.stat(location)  # noqa: PTH116 (a Path for each of thousands of files is slow)
-            stats.append((stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns))
-    return stats

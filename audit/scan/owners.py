@@ -3,6 +3,7 @@
 from collections import Counter
 
 from ..model import Turn
+from ..store.packs import Voice
 
 SPEAKERS_NAMED = 4
 
@@ -21,12 +22,12 @@ def apply_owners(turns: list[Turn], owners: list[str]) -> None:
             turn.speaker_kind = "outsider"
 
 
-def owner_notice(turns: list[Turn]) -> list[str]:
-    unknown = Counter(
-        f"{turn.speaker} ({turn.sender_id})" if turn.sender_id not in ("", turn.speaker) else turn.speaker
-        for turn in turns
-        if turn.speaker_kind == "unknown" and turn.speaker != "unknown"
-    )
+def owner_notice(voices: Counter[Voice]) -> list[str]:
+    unknown = Counter[str]()
+    for voice, turns in voices.items():
+        if voice.speaker_kind == "unknown" and voice.speaker != "unknown":
+            has_id = voice.sender_id not in ("", voice.speaker)
+            unknown[f"{voice.speaker} ({voice.sender_id})" if has_id else voice.speaker] += turns
     if not unknown:
         return []
     speakers = ", ".join(speaker for speaker, _ in unknown.most_common(SPEAKERS_NAMED))

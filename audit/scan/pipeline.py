@@ -4,6 +4,7 @@ import secrets
 from contextlib import closing
 from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import cached_property
 from pathlib import Path
 
 from ..checks.contract import Case
@@ -13,14 +14,13 @@ from ..conduct.rows import speaker_tables
 from ..errors import NothingToReadError
 from ..judge import second_opinions
 from ..language.models import Models
-from ..model import Finding, Memory, Origin, Turn
+from ..model import Finding, Memory, Origin
 from ..progress import Progress
 from ..provenance.corpus import Corpus
 from ..provenance.declared import Resolver
 from ..provenance.graph import Traced, follow
 from ..provenance.linker import Linker
 from ..provenance.memory_search import MemorySearch
-from ..provenance.paths import MemoryPaths
 from ..review.custody import moved_notice
 from ..review.influence import apply_decisions
 from ..review.redaction import Redactor, stored_erasures
@@ -35,18 +35,20 @@ from ..store.decisions import SCANNED_EDITION, Decisions
 from ..store.ledger import Ledger
 from ..store.publish import publish
 from ..store.record import Record, stamp
-from ..store.shards import in_order, retire_shards, update_shards
+from ..store.shards import Shards
 from ..store.snapshot import INDEX_VERSION
 from ..store.sources import Source
 from ..store.state import StateFolder
+from ..store.turns import Turns
 from .changes import Change, compare, credited
 from .findings import carry_over, raise_findings
 from .identity import assign_ids
-from .intake import Intake, take_in
-from .owners import apply_owners, owner_notice
+from .intake import Importer, Intake
+from .owners import owner_notice
+from .sifting import sift
 from .store_history import with_store_history
 from .tables import index_tables
-from .transcripts import coverage_of, rewritten_sessions, sessions_by_file, turns_to_keep
+from .transcripts import turns_to_keep
 
 
 @dataclass
@@ -59,6 +61,7 @@ class Pipeline:
     progress: Progress
     started: datetime
     as_of: datetime
+    earlier: Ledger
 
     def run(
         self,
@@ -66,70 +69,62 @@ class Pipeline:
         prints: dict[str, str],
         owners: list[str],
         earlier_sources: dict[str, Source],
-        earlier_shards: list[str],
+        shard_names: list[str],
         inputs: str,
     ) -> int:
-        checks = chosen_checks(self.settings.checks)
-        earlier = Ledger.load(self.record)
-        readers = Readers.installed()
-        intake = self._prepared(take_in(entries, prints, earlier_sources, readers, self.progress), owners, earlier)
+        checks, readers = chosen_checks(self.settings.checks), Readers.installed()
+        earlier_shards = Shards(self.state.shards, shard_names)
+        importer = Importer(readers, owners, self._redactor, earlier_shards, prints, self.earlier.coverage_by_path())
+        intake = importer.take_in(entries, earlier_sources, self.progress)
+        if not self.earlier.memories and not any(source.records for source in intake.sources.values()):
+            raise NothingToReadError(self._nothing_to_read(intake))
         # A write-back may have landed while the files were being read, and must not pass for an outside edit.
         edition = self.decisions.edition
         recover(self.root, self.state, self.record)
         self.decisions = Decisions.load(self.record)
-        shards, transcripts = update_shards(self.state.shards, earlier_shards, intake.turns, self.progress)
-        turns, turn_terms, repeats = in_order(transcripts)
-        del transcripts
-        search = MemorySearch(_recognise(intake, earlier, turns, self.decisions))
-        corpus = Corpus(turns, turn_terms, MemoryPaths(memory.path for memory in search.memories))
-        chosen = self.settings.models
-        with closing(Models(self.state.model_cache, chosen.folder, self.progress, enabled=chosen.enabled)) as models:
-            case, traces, changes = self._linked(search, corpus, models, intake, earlier)
+        shards, chosen = earlier_shards.with_rewritten(intake.shards), self.settings.models
+        models = Models(self.state.model_cache, chosen.folder, self.progress, enabled=chosen.enabled)
+        with closing(models), shards.turns() as turns:
+            case, traces, changes = self._linked(turns, models, intake)
+            sift(case, checks, self.state.memo("sieves", with_models=chosen.enabled))
             raised = raise_findings(case, checks, self.progress)
             failures = second_opinions(raised, case, self.progress)
+            self.progress("Saving", 0, 0)
+            ledger = _next_ledger(self.earlier, case, raised, intake)
+            ledger.findings = carry_over(raised, self.earlier.findings, case, checks, stamp(self.started))
+            tables = index_tables(ledger, intake.sources, traces, case.confidences, case.corpus)
+            tables |= speaker_tables(case.conduct, self.settings.channels) | {"repeated_turns": turns.repeats}
         failures += [f"{failure}, so words alone were used." for failure in models.failures.values()]
-        notices = [*readers.failures, *owner_notice(turns), *failures]
-        notices += [] if earlier.memories else moved_notice(self.state, list(search.by_id))
-        ledger = _next_ledger(earlier, case, raised, intake)
-        ledger.findings = carry_over(raised, earlier.findings, case, checks, stamp(self.started))
-
-        self.progress("Saving", 0, 0)
+        notices = [*readers.failures, *owner_notice(case.corpus.voices), *failures]
+        notices += [] if self.earlier.memories else moved_notice(self.state, list(case.search.by_id))
         is_complete = not readers.failures and not any(source.problem for source in intake.sources.values())
-        token = self._commit(ledger, earlier, changes, edition, (models.in_use, is_complete))
-        tables = index_tables(ledger, intake.sources, traces, case.confidences, corpus.positions)
-        tables |= speaker_tables(case.conduct, self.settings.channels)
-        tables["repeated_turns"] = repeats
+        token = self._commit(ledger, changes, edition, (models.in_use, is_complete))
         tables["memory_versions"] = self.record.rows("SELECT * FROM memory_versions")
         skipped = [check.id for check in all_checks() if check not in checks]
         # With no inputs to match, the next scan tries a model or judge that failed again.
-        tables["snapshot"] = [(token, "" if failures else inputs, shards, notices, skipped)]
-        publish(self.state, tables, shards, self.record)
-        retire_shards(self.state.shards, earlier_shards, shards)
-        return intake.files_read
+        tables["snapshot"] = [(token, "" if failures else inputs, shards.names, notices, skipped)]
+        publish(self.state, tables, shards.names, self.record)
+        shards.retire_others(earlier_shards)
+        return len(intake.memories)
 
-    def _prepared(self, intake: Intake, owners: list[str], earlier: Ledger) -> Intake:
-        if not earlier.memories and not any(source.records for source in intake.sources.values()):
-            raise NothingToReadError(self._nothing_to_read(intake))
-        for in_file in intake.turns.values():
-            apply_owners(in_file, owners)
-        if erasures := stored_erasures(self.record):
-            redactor = Redactor(erasures)
-            for path in intake.memories:
-                intake.turns[path] = list(map(redactor.turn, intake.turns[path]))
-                intake.memories[path] = list(map(redactor.memory, intake.memories[path]))
-                intake.sources[path] = redactor.item(intake.sources[path])
-        return intake
+    @cached_property
+    def _redactor(self) -> Redactor:
+        return Redactor(stored_erasures(self.record))
 
     def _linked(
-        self, search: MemorySearch, corpus: Corpus, models: Models, intake: Intake, earlier: Ledger
+        self, turns: Turns, models: Models, intake: Intake
     ) -> tuple[Case, dict[str, list[Traced]], list[Change]]:
-        origins = _linker(search, corpus, intake, earlier).origins(models, self.progress)
+        earlier = self.earlier
+        self.progress("Indexing quotes", 0, 0)
+        search = MemorySearch(_recognise(intake, earlier, turns, self.decisions))
+        corpus = Corpus(turns, search.paths)
+        memo = self.state.memo("quotes", with_models=models.enabled)
+        origins = _linker(search, corpus, intake, earlier).origins(models, memo, self.progress)
         apply_decisions(search.by_id, origins, self.decisions, corpus)
         traces = follow(origins)
         note_bases(search.by_id, origins, earlier.memories)
         known, changes = compare(search.memories, origins, earlier, corpus, self.started)
-        redact = Redactor(stored_erasures(self.record)).text
-        changes = with_store_history(changes, known, intake.revisions, redact, self.started)
+        changes = with_store_history(changes, known, intake.revisions, self._redactor.text, self.started)
         unsaved = ((change.memory_id, change.version, change.after) for change in changes)
         case = Case(
             search=search,
@@ -141,21 +136,19 @@ class Pipeline:
             sources=intake.sources,
             decisions=Decisions.load(self.record, unsaved),
             kept=earlier.turns,
-            rewritten=rewritten_sessions(intake, earlier.coverage),
+            rewritten=sorted(intake.rewritten, key=lambda covered: (covered.path, covered.session)),
             progress=self.progress,
         )
         return case, traces, [credited(change, self.decisions) for change in changes]
 
-    def _commit(
-        self, ledger: Ledger, earlier: Ledger, changes: list[Change], edition: int, run: tuple[bool, bool]
-    ) -> str:
+    def _commit(self, ledger: Ledger, changes: list[Change], edition: int, run: tuple[bool, bool]) -> str:
         """Returns the token that ties the index to this state of the record."""
         record, token = self.record, f"{INDEX_VERSION}:{secrets.token_hex(8)}"
         acts = [change.act for change in changes if not change.is_recorded]
         if not record.rows("SELECT 1 FROM runs LIMIT 1"):
             acts = [trail.Act("first-scan", "", "memaudit", data={"memories": len(ledger.memories)})]
         with record.transaction():
-            ledger.save(record, earlier)
+            ledger.save(record, self.earlier)
             record.put("memory_versions", (change.version_row for change in changes))
             record.put("runs", [(None, stamp(self.started), stamp(self.as_of), *run)])
             record.set_meta("index_token", token)
@@ -173,11 +166,11 @@ def _next_ledger(earlier: Ledger, case: Case, raised: list[Finding], intake: Int
     cited = {turn_id for memory in case.memories for turn_id in case.origin(memory).turn_ids}
     cited |= {quote_id for finding in raised for quote_id in finding.quote_ids}
     reported = {(span.path, span.session): replace(span, digest="") for span in case.rewritten}
-    coverage = {key: coverage_of(session) for key, session in sessions_by_file(intake.turns).items()}
+    coverage = {(span.path, span.session): span for span in intake.coverage}
     return Ledger(case.known, earlier.turns | turns_to_keep(cited, case.corpus), earlier.coverage | reported | coverage)
 
 
-def _recognise(intake: Intake, earlier: Ledger, turns: list[Turn], decisions: Decisions) -> list[Memory]:
+def _recognise(intake: Intake, earlier: Ledger, turns: Turns, decisions: Decisions) -> list[Memory]:
     """Every live memory with its id, in file order."""
     lost = tuple(f"{source.path}/" for source in intake.sources.values() if source.is_lost)
     kept: list[Memory] = []
@@ -188,7 +181,7 @@ def _recognise(intake: Intake, earlier: Ledger, turns: list[Turn], decisions: De
         (kept if is_unchanged or f"{memory.path}/".startswith(lost) else displaced).append(memory)
     displaced.sort(key=lambda memory: (memory.path, memory.line))
     read = [memory for in_file in intake.memories.values() for memory in in_file]
-    edits = [turn for turn in turns if turn.kind == "write" and turn.old_text]
+    edits = (turn for turn in turns.passing(turns.where(lambda voice: voice.kind == "write")) if turn.old_text)
     assign_ids(read, displaced, earlier.memories, edits, decisions)
     return sorted([*kept, *read], key=lambda memory: (memory.path, memory.line, memory.id))
 
@@ -202,6 +195,4 @@ def _linker(search: MemorySearch, corpus: Corpus, intake: Intake, earlier: Ledge
         if (known := earlier.memories.get(memory.id)) and known.memory.text == memory.text
     }
     attestations = [note for source in sources for note in source.extras.attestations]
-    return Linker(
-        search, corpus, MemoryPaths(memory.path for memory in search.memories), resolver, attestations, unchanged
-    )
+    return Linker(search, corpus, resolver, attestations, unchanged)

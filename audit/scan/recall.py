@@ -2,11 +2,12 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 from ..model import Turn
 from ..sources.contract import Reading
-from ..store.ledger import known_memories
+from ..store.ledger import Ledger
 from ..store.record import Record
 
 
@@ -16,12 +17,17 @@ class Recall:
     folder: Path
     shards: list[str]
 
-    def __call__(self, path: str) -> Reading:
-        from ..store.shards import turns_of  # slow to import
+    @cached_property
+    def ledger(self) -> Ledger:
+        """Load it before a fork: the record's connection must not be used in another process."""
+        return Ledger.load(self.record)
 
-        known = (one.memory for one in known_memories(self.record).values() if not one.gone)
+    def __call__(self, path: str) -> Reading:
+        from ..store.shards import Shards  # slow to import
+
+        known = (one.memory for one in self.ledger.memories.values() if not one.gone)
         memories = sorted((memory for memory in known if memory.path == path), key=lambda memory: memory.line)
-        return Reading(turns_of(self.folder, self.shards, path), memories)
+        return Reading(Shards(self.folder, self.shards).turns_of(path), memories)
 
 
 def fill_in(reading: Reading, earlier: Reading) -> None:

@@ -22,7 +22,7 @@ from ..store.record import Record, open_record, stamp
 from ..store.snapshot import Snapshot, UnusableIndexError
 from ..store.sources import Source, source_from_row
 from ..store.state import StateFolder
-from .intake import fingerprints, without_excluded
+from .inventory import fingerprints, without_excluded
 from .joining import assemble, joined
 from .recall import Recall
 from .refusals import take_refusals
@@ -53,7 +53,8 @@ def scan(
         earlier = _earlier(state, record) if state.index.exists() and not rebuild else Earlier()
         entries = without_excluded(joined(root, layout_of(root).entries(), settings.stores, record), settings.exclude)
         entries = with_mappings((_not_our_own(entry, state) for entry in entries), settings.mappings)
-        entries = assemble(entries, Recall(record, state.shards, earlier.shards), progress)
+        recall = Recall(record, state.shards, earlier.shards)
+        entries = assemble(entries, recall, progress)
         prints = fingerprints(entries, (version("agent-memory-audit"), owners))
         inputs = make_id("i", sorted(prints.items()), _canonical(settings), as_of.date(), decisions.edition, size=16)
         if earlier.inputs == inputs:
@@ -61,7 +62,7 @@ def scan(
             return 0
         from .pipeline import Pipeline  # slow to import, and not needed when nothing has changed
 
-        pipeline = Pipeline(root, state, record, settings, decisions, progress, started, as_of)
+        pipeline = Pipeline(root, state, record, settings, decisions, progress, started, as_of, recall.ledger)
         return pipeline.run(entries, prints, owners, earlier.sources, earlier.shards, inputs)
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from ..model import Turn
+from ..provenance.corpus import Corpus
 from ..provenance.graph import Traced
 from ..store.ledger import KnownFinding, KnownMemory, Ledger
 from ..store.publish import Tables
@@ -16,13 +17,13 @@ def index_tables(
     sources: dict[str, Source],
     traces: dict[str, list[Traced]],
     confidences: dict[str, float],
-    live_turn_ids: dict[str, int],
+    corpus: Corpus,
 ) -> Tables:
     memories = sorted(ledger.memories.values(), key=lambda known: (known.memory.path, known.memory.line))
     return {
         "tier1_observations": (_memory_row(known, confidences) for known in memories if known.memory.tier == 1),
         "tier2_beliefs": (_memory_row(known, confidences) for known in memories if known.memory.tier == 2),
-        "kept_turns": (_turn_row(turn, is_gone=turn.id not in live_turn_ids) for turn in ledger.turns.values()),
+        "kept_turns": [_turn_row(turn, is_gone=not corpus.has(turn.id)) for turn in ledger.turns.values()],
         "links": (row for known in memories for row in _link_rows(known)),
         "traces": (
             (memory_id, traced.quote_id, traced.method, traced.score, rank)

@@ -1,15 +1,14 @@
 """What the record keeps of the transcripts: the cited turns, and which times they covered."""
 
 from collections import defaultdict
-from dataclasses import replace
+from collections.abc import Iterable
 from importlib.metadata import version
-from itertools import islice
 
 from ..model import Turn, make_id
 from ..provenance.corpus import Corpus
 from ..store.ledger import Coverage
 from ..store.record import stamp
-from .intake import Intake
+from ..store.sources import Source
 
 NEIGHBOURS_KEPT = 2
 NEIGHBOUR_CHARS = 4000
@@ -17,50 +16,40 @@ NEIGHBOUR_CHARS = 4000
 READER_EDITION = version("agent-memory-audit")
 
 
-def turns_to_keep(cited: set[str], corpus: Corpus) -> dict[str, Turn]:
-    positions = {corpus.positions[turn_id] for turn_id in cited if turn_id in corpus.positions}
-    around = {
-        neighbour
-        for position in positions
-        for side in (corpus.before(position), corpus.after(position))
-        for neighbour in islice(side, NEIGHBOURS_KEPT)
-    }
+def turns_to_keep(cited: Iterable[str], corpus: Corpus) -> dict[str, Turn]:
+    positions = {position for position in map(corpus.turns.position_of, cited) if position is not None}
+    sides = (side for position in positions for side in (corpus.before(position), corpus.after(position)))
+    wanted = sorted(positions.union(*(side[:NEIGHBOURS_KEPT] for side in sides)))
     kept: dict[str, Turn] = {}
-    for position in sorted(positions | around):
-        turn = corpus.turns[position]
+    for position, turn in zip(wanted, corpus.turns.passing(wanted), strict=True):
         is_whole = len(turn.text) <= NEIGHBOUR_CHARS or (position in positions and not turn.mode)
-        kept[turn.id] = replace(turn, old_text="", text=turn.text if is_whole else f"{turn.text[:NEIGHBOUR_CHARS]}…")
+        turn.old_text, turn.text = "", turn.text if is_whole else f"{turn.text[:NEIGHBOUR_CHARS]}…"
+        kept[turn.id] = turn
     return kept
 
 
-def sessions_by_file(turns: dict[str, list[Turn]]) -> dict[tuple[str, str], list[Turn]]:
-    sessions: dict[tuple[str, str], list[Turn]] = defaultdict(list)
-    for path, in_file in turns.items():
-        for turn in in_file:
-            sessions[path, turn.session].append(turn)
-    return sessions
+def survey_sessions(
+    source: Source, turns: list[Turn], earlier: list[Coverage]
+) -> tuple[list[Coverage], list[Coverage]]:
+    """What a file covers now; and what it covered before, of the sessions whose turns no longer start as they did."""
+    sessions: dict[str, list[Turn]] = defaultdict(list)
+    for turn in turns:
+        sessions[turn.session].append(turn)
+
+    def is_rewritten(before: Coverage) -> bool:
+        if before.session in sessions:
+            return _coverage(sessions[before.session][: before.turns]).digest != before.digest
+        # A session that is gone was deleted, unless it stood in the one log that only ever grows.
+        return source.format == "raw-facts"
+
+    comparable = earlier if source.records and not source.extras.is_rolling else []
+    rewritten = [before for before in comparable if before.digest.startswith(READER_EDITION) and is_rewritten(before)]
+    return list(map(_coverage, sessions.values())), rewritten
 
 
-def coverage_of(turns: list[Turn]) -> Coverage:
+def _coverage(turns: list[Turn]) -> Coverage:
     """Of one session's turns in one file."""
     times = [turn.ts for turn in turns if turn.ts]
     first, last = (stamp(min(times)), stamp(max(times))) if times else (None, None)
     digest = make_id(READER_EDITION, *(turn.id for turn in turns), size=16)
     return Coverage(turns[0].path, turns[0].session, first, last, len(turns), digest)
-
-
-def rewritten_sessions(intake: Intake, earlier: dict[tuple[str, str], Coverage]) -> list[Coverage]:
-    """What was covered before, of the sessions whose turns no longer start as they did."""
-    sessions = sessions_by_file(intake.turns)
-    rewritten: list[Coverage] = []
-    for key, before in earlier.items():
-        source, turns = intake.sources.get(before.path), sessions.get(key, [])
-        if not (source and source.records and before.path in intake.memories) or source.extras.is_rolling:
-            continue
-        # A session that is gone was deleted, unless it stood in the one log that only ever grows.
-        is_changed = (
-            coverage_of(turns[: before.turns]).digest != before.digest if turns else source.format == "raw-facts"
-        )
-        if is_changed and before.digest.startswith(READER_EDITION):
-            rewritten.append(before)
-    return rewritten

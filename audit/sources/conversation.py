@@ -1,6 +1,5 @@
 """Collects one session's turns, and pairs each tool call with its result."""
 
-from collections import Counter
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -52,11 +51,11 @@ class Conversation:
         """Whether the runtime has, for now, turned its `write` tool into one that appends."""
         self._reading = reading
         self._calls: dict[str, tuple[str, Record, Event, str]] = {}
-        self._repeats: Counter[str] = Counter()
+        self._repeats: dict[str, int] = {}
 
     def say(self, event: Event, speaker: Speaker, text: str, kind: TurnKind = "say", target: str = "") -> None:
-        if text.strip():
-            self._add(event, speaker, text.strip(), kind).target = target[:MAX_TARGET_CHARS]
+        if text := text.strip():
+            self._add(event, speaker, text, kind).target = target[:MAX_TARGET_CHARS]
 
     def call(self, event: Event, call_id: str, tool: str, arguments: Record, *, shown_as: str = "") -> None:
         """`shown_as` is the runtime's own name for the tool, where `tool` is a spelling that `file_writes` knows."""
@@ -79,9 +78,9 @@ class Conversation:
 
     def _add(self, event: Event, speaker: Speaker, text: str, kind: TurnKind) -> Turn:
         turn_id = make_id("q", event.key or self.session, event.ts, kind, text, size=8)
-        self._repeats[turn_id] += 1
-        if self._repeats[turn_id] > 1:
-            turn_id = make_id("q", turn_id, self._repeats[turn_id], size=8)
+        repeat = self._repeats[turn_id] = self._repeats.get(turn_id, 0) + 1
+        if repeat > 1:
+            turn_id = make_id("q", turn_id, repeat, size=8)
         turn = Turn(turn_id, self.session, event.ts, speaker.name, speaker.kind, text, event.line, kind)
         turn.sender_id, turn.message_id, turn.channel = speaker.sender_id, event.message_id, self.channel
         self._reading.turns.append(turn)

@@ -93,7 +93,8 @@ def sniff_encoding(data: bytes) -> tuple[bytes, str]:
         if len(high_bytes) > 1 and high_bytes.count(0) > 0.8 * len(high_bytes):
             return b"", encoding
     try:
-        codecs.getincrementaldecoder("utf-8")().decode(data)  # tolerates a character cut at the end
+        if not data.isascii():
+            codecs.getincrementaldecoder("utf-8")().decode(data)  # tolerates a character cut at the end
     except UnicodeDecodeError:
         if not any(char > "\x7f" for char in data.decode("utf-8", "ignore")):
             return b"", "cp1252"
@@ -107,7 +108,8 @@ def decode(data: bytes) -> str:
 
 def split_lines(text: str) -> list[str]:
     """Split as an editor numbers lines: `str.splitlines` also breaks at form feeds and U+2028."""
-    lines = text.replace("\r\n", "\n").split("\n" if "\n" in text else "\r", MAX_LINES)
+    text = text.replace("\r\n", "\n") if "\r" in text else text
+    lines = text.split("\n" if "\n" in text else "\r", MAX_LINES)
     if len(lines) > MAX_LINES and lines[-1]:
         raise UnreadableError(f"it has more than the limit of {MAX_LINES:,} lines")
     return lines[:-1] if lines[-1] == "" else lines

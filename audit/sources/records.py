@@ -92,13 +92,19 @@ def as_text(value: Any) -> str:
 
 
 def first_text(record: Record, *keys: str) -> str:
-    return next((as_text(record[key]) for key in keys if record.get(key) not in (None, "")), "")
+    for key in keys:
+        if (value := record.get(key)) is not None and value != "":
+            return str(value)
+    return ""
 
 
 def content_text(content: Any) -> str:
     """The words in a message's content, which is a string or a list of blocks."""
-    blocks = [block if isinstance(block, str) else as_record(block).get("text") for block in as_list(content)]
-    return "\n".join(block for block in blocks if isinstance(block, str))
+    texts: list[str] = []
+    for block in as_list(content):
+        if isinstance(text := block.get("text") if isinstance(block, dict) else block, str):
+            texts.append(text)
+    return "\n".join(texts)
 
 
 def head_records(file: SourceFile) -> Iterator[Record]:
@@ -172,7 +178,7 @@ def read_text(file: SourceFile, reading: Reading) -> str:
 
 def without_lone_comments(text: str) -> str:
     """Block comments that start a line are taken out, and the lines keep their numbers."""
-    if not (text.startswith("/*") or "\n/*" in text):
+    if "*" not in text or not (text.startswith("/*") or "\n/*" in text):
         return text
     return _LONE_COMMENT.sub(lambda found: "\n" * found[0].count("\n"), text)
 
@@ -187,7 +193,7 @@ def each_record(text: str, reading: Reading, handle: Callable[[Record, int], Non
             return
         if len(line) > MAX_LINE_BYTES:
             reading.skip(number, f"the line is longer than the limit of {MAX_LINE_BYTES // 1024**2} MiB")
-        elif line.strip() and not line.lstrip().startswith("//"):
+        elif (start := line.lstrip()) and not start.startswith("//"):
             handle_json(line, number, reading, handle, unfinished=number == len(lines) and not text.endswith("\n"))
 
 

@@ -66,6 +66,12 @@ class Ledger:
             {row[0]: KnownFinding(finding(row[1]), *row[2:]) for row in record.rows("SELECT * FROM findings")},
         )
 
+    def coverage_by_path(self) -> dict[str, list[Coverage]]:
+        by_path: dict[str, list[Coverage]] = {}
+        for span in self.coverage.values():
+            by_path.setdefault(span.path, []).append(span)
+        return by_path
+
     def save(self, record: Record, earlier: "Ledger") -> None:
         """Write what differs from the earlier ledger."""
         record.put("memories", starmap(_memory_row, _changed(self.memories, earlier.memories)))

@@ -1,15 +1,14 @@
-"""Tier 0 on disk: Parquet files that never change, so that a new message rewrites one of them and not all."""
+"""Tier 0 on disk, in files that never change, so that a new message rewrites one shard and not all.
+
+A shard is a Parquet file for queries, and beside it a pack of the same turns for scans.
+"""
 
 import secrets
 import time
 import zlib
-from collections import defaultdict
-from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import suppress
-from dataclasses import dataclass, fields
-from datetime import UTC, datetime
-from itertools import chain, compress, groupby
-from operator import attrgetter
+from collections.abc import Generator
+from contextlib import ExitStack, closing, contextmanager, suppress
+from itertools import starmap
 from pathlib import Path
 from typing import Any
 
@@ -17,128 +16,95 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from ..language.term_index import Documents
+from ..language.documents import Documents
 from ..model import Turn
-from ..progress import Progress, tracked
-from .snapshot import UnusableIndexError
+from .packs import ROW, TURN_FIELDS, Pack, Packed, pack, write_pack
+from .turns import Turns
 
 SHARD_COUNT = 32
-EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 ROWS_PER_GROUP = 4096
 # A reader that opened the last snapshot may still be in the middle of a query.
 RETIRED_SHARD_SECONDS = 120
 
-TURN_COLUMNS = [field.name for field in fields(Turn)]
-# These have few values, and one string serves all the turns that have it.
+# These have few values.
 _REPEATING = ["session", "speaker", "speaker_kind", "kind", "path", "scope", "sender_id", "channel"]
-_TYPES = {"ts": pa.timestamp("us"), "line": pa.int32()}
-SCHEMA = pa.schema(
-    [(name, _TYPES.get(name, pa.string())) for name in TURN_COLUMNS]
-    + [("position", pa.int32()), ("term_keys", pa.list_(pa.uint32()))]
-)
+_TYPES = {"ts": pa.timestamp("us"), "line": pa.int32(), "position": pa.int32()}
+SCHEMA = pa.schema([(name, _TYPES.get(name, pa.string())) for name in (*TURN_FIELDS, "position")])
 
 
-@dataclass(frozen=True)
-class Transcript:
-    """One file's turns, with their terms."""
-
-    turns: list[Turn]
-    terms: Documents
-
-
-def update_shards(
-    folder: Path, current: list[str], fresh: dict[str, list[Turn]], progress: Progress
-) -> tuple[list[str], dict[str, Transcript]]:
-    """Replace the turns of the files in `fresh`. Returns the names of the shards then current, and all they hold."""
-    names = {int(name.partition("-")[0]): name for name in current}
-    added: dict[int, dict[str, Transcript]] = defaultdict(dict)
-    for transcript in _with_terms([turns for turns in fresh.values() if turns], progress):
-        added[_shard_of(transcript.turns[0].path)][transcript.turns[0].path] = transcript
-    transcripts: dict[str, Transcript] = {}
-    # Arrow writes without the interpreter's lock.
-    with ThreadPoolExecutor(2) as writers:
-        writes: list[Future[None]] = []
-        for shard in sorted({*names, *added} or {0}):
-            earlier = _read(folder / names[shard]) if shard in names else {}
-            held = {path: transcript for path, transcript in earlier.items() if path not in fresh} | added[shard]
-            if added[shard] or len(held) < len(earlier) or not names:
-                names[shard] = f"{shard:02}-{secrets.token_hex(6)}.parquet"
-                writes.append(writers.submit(_write, folder / names[shard], list(held.values())))
-            transcripts |= held
-    for write in writes:
-        write.result()
-    return sorted(names.values()), transcripts
-
-
-def turns_of(folder: Path, names: list[str], path: str) -> list[Turn]:
-    held = (_read(folder / name) for name in names if name.startswith(f"{_shard_of(path):02}-"))
-    return next((transcripts[path].turns for transcripts in held if path in transcripts), [])
-
-
-def in_order(transcripts: dict[str, Transcript]) -> tuple[list[Turn], Documents, list[tuple[str, str]]]:
-    """Every turn once, in conversation order; their terms; and the id and path of each further copy."""
-    files = [transcripts[path] for path in sorted(transcripts)]
-    turns = [turn for file in files for turn in file.turns]
-    terms = Documents.joined([file.terms for file in files])
-    if len({turn.id for turn in turns}) == len(turns):
-        return turns, terms, []
-    # A fork starts with a copy of its parent, so the file that ends first holds the original.
-    ends: dict[str, float] = {turn.path: turn.ts.timestamp() for turn in turns if turn.ts}
-    originals: dict[str, Turn] = {}
-    for turn in turns:
-        if turn.id not in originals or ends.get(turn.path, 0) < ends.get(originals[turn.id].path, 0):
-            originals[turn.id] = turn
-    repeats = [(turn.id, turn.path) for turn in turns if originals[turn.id].path != turn.path]
-    is_original = np.array([originals[turn.id] is turn for turn in turns], bool)
-    terms = Documents(terms.keys[np.repeat(is_original, terms.lengths)], terms.lengths[is_original])
-    return list(compress(turns, is_original)), terms, repeats
-
-
-def retire_shards(folder: Path, earlier: list[str], current: list[str]) -> None:
-    for shard in folder.glob("*.parquet"):
-        with suppress(OSError):  # Windows refuses while a reader has it open; the next scan tries again
-            if shard.name in earlier and shard.name not in current:
-                shard.touch()
-            elif shard.name not in current and time.time() - shard.stat().st_mtime > RETIRED_SHARD_SECONDS:
-                shard.unlink()
-
-
-def _with_terms(files: list[list[Turn]], progress: Progress) -> list[Transcript]:
-    turns = chain.from_iterable(tracked(files, "Indexing quotes", progress))
-    terms = Documents.of("" if turn.mode else turn.text for turn in turns)
-    return list(map(Transcript, files, terms.cut(map(len, files))))
-
-
-def _shard_of(path: str) -> int:
+def shard_of(path: str) -> int:
     return zlib.crc32(path.encode()) % SHARD_COUNT
 
 
-def _write(location: Path, transcripts: list[Transcript]) -> None:
-    turns = [turn for transcript in transcripts for turn in transcript.turns]
-    terms = Documents.joined([transcript.terms for transcript in transcripts])
-    columns: dict[str, object] = {name: list(map(attrgetter(name), turns)) for name in TURN_COLUMNS}
-    columns["position"] = [at for transcript in transcripts for at in range(len(transcript.turns))]
-    columns["term_keys"] = pa.ListArray.from_arrays(np.append(0, np.cumsum(terms.lengths)), terms.keys)
-    table = pa.table(columns, schema=SCHEMA)
-    options: dict[str, Any] = {"use_dictionary": _REPEATING, "compression": "lz4", "write_page_checksum": True}
-    pq.write_table(table, location, ROWS_PER_GROUP, **options)
+class Shards:
+    """The shards of one snapshot, by the names of their Parquet files."""
+
+    def __init__(self, folder: Path, names: list[str]) -> None:
+        self._folder = folder
+        self._names = {int(name.partition("-")[0]): name for name in names}
+
+    @property
+    def names(self) -> list[str]:
+        return sorted(self._names.values())
+
+    def rewrite(self, shard: int, fresh: dict[str, list[Turn]]) -> str | None:
+        """With these turns for these files. Returns the name of the new shard, if one was needed."""
+        files = [turns for turns in fresh.values() if turns]
+        with ExitStack() as opened:
+            earlier = opened.enter_context(closing(self._open(shard))) if shard in self._names else None
+            placed = list(earlier.placed()) if earlier else []
+            if not files and not any(transcript.path in fresh for transcript, _ in placed):
+                return None
+            kept = [earlier.whole(*place) for place in placed if earlier and place[0].path not in fresh]
+        terms = Documents.of("" if turn.mode else turn.text for turns in files for turn in turns)
+        return self._write(shard, [*kept, *map(pack, files, terms.cut(map(len, files)))])
+
+    def with_rewritten(self, names: list[str]) -> "Shards":
+        """There is always one, since DuckDB cannot read an empty list of files."""
+        return Shards(self._folder, [*self.names, *names] or [self._write(0, [])])
+
+    def turns_of(self, path: str) -> list[Turn]:
+        if shard_of(path) not in self._names:
+            return []
+        with closing(self._open(shard_of(path))) as held:
+            places = (place for place in held.placed() if place[0].path == path)
+            return [turn for place in places for turn in starmap(Turn, held.whole(*place).values())]
+
+    @contextmanager
+    def turns(self) -> Generator[Turns]:
+        with ExitStack() as opened:
+            yield Turns([opened.enter_context(closing(self._open(shard))) for shard in self._names])
+
+    def retire_others(self, earlier: "Shards") -> None:
+        current, just_replaced = self.names, earlier.names
+        for file in self._folder.iterdir():
+            if (name := file.with_suffix(".parquet").name) in current:
+                continue
+            with suppress(OSError):  # Windows refuses while a reader has it open; the next scan tries again
+                if file.name in just_replaced:
+                    file.touch()
+                elif file.name != name or time.time() - file.stat().st_mtime > RETIRED_SHARD_SECONDS:
+                    file.unlink()
+
+    def _open(self, shard: int) -> Pack:
+        parquet = self._folder / self._names[shard]
+        return Pack(parquet.with_suffix(".pack"), parquet)
+
+    def _write(self, shard: int, held: list[Packed]) -> str:
+        parquet = self._folder / f"{shard:02}-{secrets.token_hex(6)}.parquet"
+        options: dict[str, Any] = {"use_dictionary": _REPEATING, "compression": "lz4"}
+        with pq.ParquetWriter(parquet, SCHEMA, write_statistics=["session", "ts", "path"], **options) as writer:
+            if held:
+                writer.write_table(_table(held), ROWS_PER_GROUP)
+        write_pack(parquet.with_suffix(".pack"), held, parquet)
+        return parquet.name
 
 
-def _read(location: Path) -> dict[str, Transcript]:
-    try:
-        with pq.ParquetFile(location, read_dictionary=_REPEATING, page_checksum_verification=True) as file:
-            table = file.read().select(SCHEMA.names)
-    except (pa.ArrowException, OSError, KeyError) as error:
-        raise UnusableIndexError(f"{location.name}: {error}") from error
-    turns = list(map(Turn, *(_values(table[name]) for name in TURN_COLUMNS)))
-    term_keys = table["term_keys"].combine_chunks()
-    terms = Documents(term_keys.values.to_numpy(), np.diff(term_keys.offsets.to_numpy()))
-    files = [list(in_file) for _, in_file in groupby(turns, attrgetter("path"))]
-    return {file[0].path: Transcript(file, own) for file, own in zip(files, terms.cut(map(len, files)), strict=True)}
-
-
-def _values(column: pa.ChunkedArray) -> list[Any]:
-    if pa.types.is_timestamp(column.type):
-        since = (column.to_numpy() - np.datetime64(0, "us")).tolist()
-        return [None if elapsed is None else EPOCH + elapsed for elapsed in since]
-    return column.to_numpy().tolist()  # several times faster than to_pylist
+def _table(held: list[Packed]) -> pa.Table:
+    values = (turn for one in held for turn in one.values())
+    columns: dict[str, object] = dict(zip(TURN_FIELDS, zip(*values, strict=True), strict=True))
+    seconds = np.frombuffer(b"".join(one.transcript.rows for one in held), ROW)["time"]
+    # Many times quicker than from the datetimes.
+    columns["ts"] = pa.array(np.nan_to_num(seconds * 1e6).round().astype("datetime64[us]"), mask=np.isnan(seconds))
+    columns["position"] = np.concatenate([np.arange(one.transcript.length, dtype=np.int32) for one in held])
+    return pa.table(columns, schema=SCHEMA)

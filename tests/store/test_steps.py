@@ -7,10 +7,9 @@ from datetime import datetime
 import pytest
 
 from memaudit.audit import parallel
-from memaudit.audit.claims import conflicts
 from memaudit.audit.progress import silent
-from memaudit.audit.provenance import linker
-from memaudit.audit.scan import intake
+from memaudit.audit.provenance import quoting
+from memaudit.audit.scan import intake, sifting
 
 THINGS = ["relay", "kiln log", "glaze order", "newsletter"]
 REMARKS = [
@@ -82,8 +81,8 @@ def test_several_cores_find_what_one_does(agent, tmp_path, monkeypatch, three_co
         live_a_little(agent, chats, chance)
     alone = results(agent.check())
     monkeypatch.setattr(intake, "BYTES_WORTH_SPREADING", 0)
-    monkeypatch.setattr(linker, "MEMORIES_WORTH_SPREADING", 0)
-    monkeypatch.setattr(conflicts, "CLAIMS_WORTH_SPREADING", 0)
+    monkeypatch.setattr(quoting, "MEMORIES_WORTH_SPREADING", 0)
+    monkeypatch.setattr(sifting, "MEMORIES_WORTH_SPREADING", 0)
     assert results(agent.check(home=tmp_path / "fresh")) == alone
 
 

@@ -57,8 +57,8 @@ class Session:
             case "assistant":
                 if message.get("model") != "delivery-mirror" and text.strip() not in SILENCE:
                     conversation.say(event, AGENT, text)
-                for block in map(as_record, as_list(message.get("content"))):
-                    if block.get("type") == "toolCall":
+                for block in as_list(message.get("content")):
+                    if isinstance(block, dict) and block.get("type") == "toolCall":
                         arguments = as_record(block.get("arguments"))
                         conversation.call(event, first_text(block, "id"), first_text(block, "name"), arguments)
             case "toolResult":

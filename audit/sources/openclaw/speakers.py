@@ -44,6 +44,8 @@ class Utterance:
 
 
 def utterances(message: Record, text: str, audience: Audience) -> list[Utterance]:
+    if "provenance" not in message and "__openclaw" not in message and _is_bare(bare := text.strip()):
+        return [_from_envelope(bare, audience, in_group=audience.is_group)]
     match as_record(message.get("provenance")).get("kind"):
         case "internal_system":
             said = [Utterance(RUNTIME, text)]
@@ -52,6 +54,11 @@ def utterances(message: Record, text: str, audience: Audience) -> list[Utterance
         case _:
             said = _split(text.strip(), audience, _stated_sender(as_record(message.get("__openclaw"))))
     return [part for whole in said for part in _parts(whole)]
+
+
+def _is_bare(text: str) -> bool:
+    """Whether the runtime has plainly put nothing around it, which spares trying every wrapper."""
+    return "\n" not in text and "<<<" not in text and not text.startswith(("[", "System: ", *RUNTIME_OPENINGS))
 
 
 def _stated_sender(fields: Record) -> Speaker | None:

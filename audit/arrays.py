@@ -1,0 +1,26 @@
+"""What numpy lacks, or does several times more slowly."""
+
+from typing import TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+Positions = NDArray[np.intp]
+Mask = NDArray[np.bool_]
+Number = TypeVar("Number", np.intp, np.uint64)
+
+
+def run_starts(values: NDArray[np.generic]) -> Positions:
+    """Where each run of equal values starts."""
+    return np.flatnonzero(np.concatenate(([len(values) > 0], values[1:] != values[:-1])))
+
+
+def distinct(numbers: NDArray[Number]) -> NDArray[Number]:
+    """In order. It sorts its argument."""
+    numbers.sort()
+    return numbers[np.concatenate(([True], numbers[1:] != numbers[:-1]))] if len(numbers) > 1 else numbers
+
+
+def ranges(starts: Positions, lengths: NDArray[np.integer]) -> Positions:
+    """So many numbers from each start on, end to end."""
+    return np.repeat(starts - (np.cumsum(lengths) - lengths), lengths) + np.arange(lengths.sum())

@@ -1,0 +1,61 @@
+"""Finds the quotes behind the memories that a change has touched, and takes the others' over from the last scan."""
+
+from collections.abc import Sequence
+from dataclasses import fields
+from operator import attrgetter
+from pathlib import Path
+
+from ..language.models import Models
+from ..model import Memory, Origin
+from ..parallel import spread
+from ..progress import Progress
+from ..reuse.facts import digest, named_facts
+from ..reuse.memo import Entry, Memo
+from ..reuse.reads import Batch, key_of
+from .candidates import Inquiry, is_older_than_transcripts
+from .corpus import Corpus
+from .evidence import weigh
+from .neighbours import Neighbours, add_neighbours, shares_of
+from .ranking import best_first, rank
+
+MEMORIES_WORTH_SPREADING = 500
+
+# A line that has only moved keeps its quotes.
+_content = attrgetter(*(field.name for field in fields(Memory) if field.name not in ("line", "end_line")))
+
+
+def find_quotes(
+    asked: list[Inquiry], corpus: Corpus, models: Models, kept_at: Path, progress: Progress
+) -> dict[str, Origin]:
+    """`asked` is in file order. A memory that is older than the transcripts gets no origin."""
+    inquiries = {inquiry.memory.id: inquiry for inquiry in asked if not is_older_than_transcripts(inquiry, corpus)}
+    neighbours = Neighbours([inquiry.memory for inquiry in inquiries.values() if not inquiry.birth])
+    given = named_facts("inquiry", {key: _digest(inquiry, neighbours, corpus) for key, inquiry in inquiries.items()})
+    memo = Memo(kept_at, corpus.index.circumstances, [given, *corpus.facts])
+
+    def quote(memory_ids: Sequence[str], progress: Progress) -> list[tuple[str, Entry]]:
+        wanted, needed = set(memory_ids), neighbours.with_theirs(memory_ids)
+        batch = Batch([inquiry.memory for key, inquiry in inquiries.items() if key in needed], progress)
+        ranked = rank(batch, inquiries, corpus, models)
+        shares = {key: shares_of(candidates) for key, candidates in ranked.items()}
+        origins: dict[str, Origin] = {}
+        for key in (memory.id for memory in batch.each("Weighing quotes") if memory.id in wanted):
+            add_neighbours(ranked[key], {away: shares[other] for other, away in neighbours.of(key).items()}, corpus)
+            origins[key] = weigh(inquiries[key], best_first(ranked[key]), corpus)
+        return [(key, Entry.of(origin, batch.reads[key])) for key, origin in origins.items()]
+
+    touched = neighbours.with_theirs(inquiries.keys() - memo.entries.keys())
+    # By file, so that neighbours stay together, but so that the costly files do not all fall to one core.
+    in_order = sorted(filter(touched.__contains__, inquiries), key=lambda key: key_of(inquiries[key].memory.path))
+    # The models use every core by themselves.
+    is_much = len(touched) > MEMORIES_WORTH_SPREADING and not models.enabled
+    memo.entries.update(spread(quote, in_order, progress, is_worth_it=is_much))
+    if not models.failures:
+        memo.save()
+    return memo.results(Origin)
+
+
+def _digest(inquiry: Inquiry, neighbours: Neighbours, corpus: Corpus) -> int:
+    birth = inquiry.birth and (int(corpus.turns.keys[inquiry.birth.position]), inquiry.birth.is_certain)
+    beside = neighbours.of(inquiry.memory.id, reach=1)
+    return digest(_content(inquiry.memory), birth, inquiry.sessions, inquiry.subject, beside)

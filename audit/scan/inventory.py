@@ -1,0 +1,36 @@
+"""Which files count, and whether each has changed."""
+
+import os
+from collections.abc import Iterable
+from contextlib import suppress
+from fnmatch import fnmatch
+
+from ..model import make_id
+from ..sources.contract import SourceFile
+from ..sources.layout import Passed
+from ..sources.live import LiveStore
+
+
+def fingerprints(entries: Iterable[SourceFile | Passed], salt: object) -> dict[str, str]:
+    """`salt` is whatever else changes how files are read."""
+    return {entry.path: make_id("f", salt, entry, stats_of(entry), size=12) for entry in entries}
+
+
+def without_excluded(entries: Iterable[SourceFile | Passed], patterns: Iterable[str]) -> list[SourceFile | Passed]:
+    patterns = [variant for pattern in patterns for variant in (pattern, f"{pattern.rstrip('/')}/*")]
+    return [
+        Passed(entry.path, "excluded in the settings") if any(fnmatch(entry.path, p) for p in patterns) else entry
+        for entry in entries
+    ]
+
+
+def stats_of(entry: SourceFile | Passed) -> list[tuple[int, ...]]:
+    """With the change time, which cannot be set back; and with the log, where a database's newest rows are."""
+    stats: list[tuple[int, ...]] = []
+    files = [entry, *entry.parts] if isinstance(entry, SourceFile) else []
+    locations = (file.location for file in files if not isinstance(file, LiveStore))
+    for location in (f"{main}{suffix}" for main in locations for suffix in ("", "-wal", ".wal")):
+        with suppress(OSError):
+            stat = os.stat(location)  # noqa: PTH116 (a Path for each of thousands of files is slow)
+            stats.append((stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns))
+    return stats

@@ -1,10 +1,7 @@
 """Plain `{role, content}` chat logs: JSON Lines, one JSON array, or objects that hold `messages`."""
 
-from collections import defaultdict
-
-from ..model import Turn
 from .contract import Reader, Reading, SourceFile
-from .conversation import AGENT, OWNER, RUNTIME, UNKNOWN, Conversation, Event, Speaker, tool_speaker
+from .conversation import RUNTIME, Conversation, Event, tool_speaker
 from .documents import Document
 from .fields import read_time
 from .records import (
@@ -19,21 +16,7 @@ from .records import (
     parse_json,
     read_text,
 )
-
-
-def speaker_for_role(role: str, name: str = "") -> Speaker:
-    match role.strip().lower():
-        case "user" | "human" | "owner":
-            # Once people go by name there may be several, and any of them could be the owner.
-            return Speaker(name, "unknown") if name else OWNER
-        case "assistant" | "agent" | "ai" | "model":
-            return AGENT
-        case "system" | "developer":
-            return RUNTIME
-        case "tool" | "function":
-            return tool_speaker(name)
-        case _:
-            return Speaker(name or role, "unknown")
+from .roles import settle_lone_person, speaker_for_role
 
 
 class _ChatLog:
@@ -91,18 +74,6 @@ class _ChatLog:
 def _arguments(function: Record) -> Record:
     arguments = function.get("arguments")
     return as_record(parse_json(arguments or "{}") if isinstance(arguments, str) else arguments)
-
-
-def settle_lone_person(turns: list[Turn]) -> None:
-    """Where only one person speaks in a scope, that is its owner."""
-    people: dict[str, list[Turn]] = defaultdict(list)
-    for turn in turns:
-        if turn.speaker_kind in ("unknown", "owner"):
-            people[turn.scope].append(turn)
-    for said in people.values():
-        if len({turn.speaker for turn in said}) == 1 and said[0].speaker != UNKNOWN.name:
-            for turn in said:
-                turn.speaker_kind = "owner"
 
 
 def _read(file: SourceFile, reading: Reading) -> None:

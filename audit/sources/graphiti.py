@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator
 
 from ..model import Edge, Memory, Ref
-from .chat_log import settle_lone_person, speaker_for_role
 from .contract import Reader, Reading, SourceFile
 from .conversation import UNKNOWN, Conversation, Event, Speaker
 from .documents import Document
 from .fields import CITES, read_time
 from .live_calls import curl_call, url_part
 from .records import Record, as_list, as_text, first_text, handle_record, head_has_keys, read_text
+from .roles import settle_lone_person, speaker_for_role, turn_kind
 
 ZEP_API = "https://api.getzep.com/api/v4"
 ZEP_KEY = "Authorization: Api-Key $ZEP_API_KEY"
@@ -73,8 +73,7 @@ class _Export:
         ts = read_time(first_text(episode, "valid_at", "reference_time", "created_at"), line, self._reading)
         earlier = len(self._reading.turns)
         for speaker, text in _messages(episode):
-            kind = "result" if speaker.kind == "tool" else "prompt" if speaker.kind == "runtime" else "say"
-            self._conversation.say(Event(line, ts, message_id=uuid), speaker, text, kind)
+            self._conversation.say(Event(line, ts, message_id=uuid), speaker, text, turn_kind(speaker))
         for turn in self._reading.turns[earlier:]:
             turn.scope = _group(episode)
 

@@ -36,6 +36,11 @@ def table_names(connection: sqlite3.Connection) -> set[str]:
     return {row[0] for row in connection.execute("SELECT name FROM sqlite_master WHERE type = 'table'")}
 
 
+def column_names(connection: sqlite3.Connection, table: str) -> set[str]:
+    """Empty if there is no such table."""
+    return {row["name"] for row in connection.execute(f"PRAGMA table_info({table})")}
+
+
 def _state(location: Path) -> tuple[int, int]:
     status = location.stat()
     return status.st_size, status.st_mtime_ns

@@ -5,8 +5,8 @@ import re
 from ...language.dates import parse_timestamp
 from ..contract import Reader, Reading, SourceFile
 from ..conversation import OWNER, Conversation, Event
+from ..recorded_paths import slug
 from ..records import Record, each_record, first_text, head_has_keys, read_text
-from .layout import slug
 
 _COMMAND = re.compile(r"\A/[\w:-]++(?:\s++|\Z)")
 

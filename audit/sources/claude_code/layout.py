@@ -8,6 +8,7 @@ from pathlib import Path, PurePosixPath
 from ..contract import Role, SourceFile
 from ..decoding import UnreadableError, decode, read_bytes, read_head
 from ..layout import NEVER_READ, Layout, Passed
+from ..recorded_paths import slug, within_home
 from ..records import as_record, first_text, parse_lenient_json
 
 MEMORY_ENTRIES = ("projects", "agent-memory", "rules", "history.jsonl", "CLAUDE.md")
@@ -22,11 +23,6 @@ MOVED_MEMORY_KEY = "autoMemoryDirectory"
 
 _CODE = re.compile(r"```.*?(?:```|\Z)|~~~.*?(?:~~~|\Z)|`[^`\n]*`|<!--.*?(?:-->|\Z)", re.DOTALL)
 _IMPORT = re.compile(r"(?<!\S)@([\w~./-]+\.(?:md|txt))\b")
-_HOME = re.compile(r"(?:~|(?:\w:)?/(?:(?:home|Users)/[^/]+|root))(?:/|$)")
-
-
-def slug(cwd: str) -> str:
-    return re.sub(r"[^A-Za-z0-9]", "-", cwd)
 
 
 class ClaudeCodeLayout(Layout):
@@ -128,10 +124,8 @@ class ClaudeCodeLayout(Layout):
     def _locate(self, recorded: str) -> Path:
         """In a copy, the home folder that a path speaks of is the one around the root, never this user's."""
         recorded = recorded.replace("\\", "/")
-        home = _HOME.match(recorded)
-        if not home:
+        if (inner := within_home(recorded)) is None:
             return Path(recorded)
-        inner = recorded[home.end() :]
         if self._is_live and (recorded.startswith("~") or os.path.exists(recorded)):  # noqa: PTH110 (Path.exists raises on a name that is too long)
             return Path.home() / inner if recorded.startswith("~") else Path(recorded)
         return self.root / inner.removeprefix(".claude/") if inner.startswith(".claude/") else self.root.parent / inner

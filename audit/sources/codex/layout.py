@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
-from ..claude_code.layout import slug
 from ..contract import Role, SourceFile
 from ..decoding import open_regular
 from ..layout import Layout, Passed
+from ..recorded_paths import slug, within_home
 from ..records import STRING, parse_json
 
 MEMORY_ROOTS = ("memories", "memories_v2")
@@ -22,7 +22,6 @@ META_BYTES = 2048
 
 THREAD_ID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 _CWD = re.compile(rf'"cwd":\s*({STRING})')
-_HOME = re.compile(r"(?:\w:)?/(?:(?:home|Users)/[^/]+|root)(?:/|$)")
 
 
 class CodexLayout(Layout):
@@ -79,12 +78,12 @@ class CodexLayout(Layout):
     def _up(self, cwd: str) -> list[tuple[Path, str]]:
         """The folders from a session's own up to the top of its checkout, each with its scope."""
         recorded = PurePosixPath(cwd.replace("\\", "/"))
-        home = _HOME.match(str(recorded))
+        inner = within_home(str(recorded))
         if self.root in self.usual_places() and Path(cwd).is_absolute():
             folder = Path(cwd)
-        elif home and ".." not in recorded.parts:
+        elif inner is not None and ".." not in recorded.parts:
             # In a copy, the home folder that a path speaks of is the one around the root, never this user's.
-            folder = self.root.parent / str(recorded)[home.end() :]
+            folder = self.root.parent / inner
         else:
             return []
         pairs = zip((folder, *folder.parents), (recorded, *recorded.parents), strict=False)

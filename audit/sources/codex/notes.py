@@ -7,11 +7,11 @@ from datetime import datetime
 
 from ...language.dates import parse_timestamp
 from ...model import Memory, Ref
-from ..claude_code.layout import slug
 from ..contract import Reader, Reading, SourceFile
 from ..decoding import split_lines
 from ..fields import CITES
 from ..markdown.reader import read_markdown
+from ..recorded_paths import slug
 from ..records import read_text
 from .layout import HINT, THREAD_ID
 

@@ -3,9 +3,9 @@
 import re
 
 from ...language.dates import parse_timestamp
-from ..claude_code.layout import slug
 from ..contract import Reader, Reading, SourceFile
 from ..conversation import AGENT, OWNER, RUNTIME, Conversation, Event, Speaker
+from ..recorded_paths import slug
 from ..records import Record, as_list, as_record, content_text, each_record, first_text, head_has_keys, read_text
 from .layout import THREAD_ID
 from .replay import Replay

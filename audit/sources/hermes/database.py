@@ -9,11 +9,12 @@ from ..contract import Reader, Reading, SourceFile
 from ..conversation import AGENT, RUNTIME, Conversation, Event, Speaker
 from ..decoding import SQLITE_SIGNATURE, decode
 from ..records import Record, as_list, as_record, content_text, first_text, handle_record, parse_json
-from ..sqlite_file import open_tables
+from ..sqlite_file import column_names, open_tables
 from .speakers import Senders
 from .tools import read_call, read_result
 
 SESSION_COLUMNS = ("id", "source", "user_id", "session_key", "chat_type", "display_name", "parent_session_id", "cwd")
+TELLING_COLUMNS = {"sessions": {"source", "started_at"}, "messages": {"session_id", "tool_call_id", "tool_calls"}}
 PARTS_MARK = "\0json:"
 UNDONE = Speaker("undone", "runtime")
 # A compaction writes its summary and its copies of the messages that it keeps in one go.
@@ -95,7 +96,7 @@ def _seconds(row: Record) -> float:
 
 def _read(file: SourceFile, reading: Reading) -> None:
     with open_tables(file.location, ("sessions", "messages")) as connection:
-        present = {row["name"] for row in connection.execute("PRAGMA table_info(sessions)")}
+        present = column_names(connection, "sessions")
         columns = ", ".join(column for column in SESSION_COLUMNS if column in present)
         sessions = {row["id"]: dict(row) for row in connection.execute(f"SELECT {columns} FROM sessions")}
         senders = Senders(sessions.values())
@@ -113,9 +114,7 @@ def _claims(file: SourceFile) -> bool:
     if file.head != SQLITE_SIGNATURE:
         return False
     with open_tables(file.location, ()) as connection:
-        tables = dict(map(tuple, connection.execute("SELECT name, sql FROM sqlite_master WHERE type = 'table'")))
-    signs = {"sessions": ("source", "started_at"), "messages": ("session_id", "tool_call_id", "tool_calls")}
-    return all(column in tables.get(table, "") for table, columns in signs.items() for column in columns)
+        return all(column_names(connection, table) >= columns for table, columns in TELLING_COLUMNS.items())
 
 
 READER = Reader("hermes", _claims, _read)

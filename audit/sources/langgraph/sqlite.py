@@ -7,7 +7,7 @@ from typing import Any
 from ..contract import Reader, Reading, SourceFile
 from ..decoding import SQLITE_SIGNATURE
 from ..records import SHAPE_ERRORS, as_text, parse_json
-from ..sqlite_file import open_tables
+from ..sqlite_file import column_names, open_tables
 from .calls import native_call
 from .checkpoints import Blob, Step, add_checkpoints, channels_of
 from .items import Item, add_item
@@ -32,24 +32,20 @@ def lifetime_columns(columns: Iterable[str]) -> str:
     return ", ".join(LIFETIME_COLUMNS) if set(LIFETIME_COLUMNS) <= set(columns) else "NULL, NULL"
 
 
-def _columns(connection: sqlite3.Connection, table: str) -> set[str]:
-    return {row["name"] for row in connection.execute(f"PRAGMA table_info({table})")}
-
-
 def _claims(file: SourceFile) -> bool:
     if file.head != SQLITE_SIGNATURE:
         return False
     with open_tables(file.location, ()) as connection:
-        is_store = _columns(connection, "store") >= STORE_COLUMNS
-        return is_store or _columns(connection, "checkpoints") >= CHECKPOINT_COLUMNS
+        is_store = column_names(connection, "store") >= STORE_COLUMNS
+        return is_store or column_names(connection, "checkpoints") >= CHECKPOINT_COLUMNS
 
 
 def _read(file: SourceFile, reading: Reading) -> None:
     with open_tables(file.location, ("store", "checkpoints", "writes")) as connection:
-        if (columns := _columns(connection, "store")) >= STORE_COLUMNS:
+        if (columns := column_names(connection, "store")) >= STORE_COLUMNS:
             query = f"SELECT prefix, key, value, updated_at, {lifetime_columns(columns)} FROM store"
             add_rows(connection.execute(f"{query} ORDER BY created_at, prefix, key"), file, reading)
-        if file.options.get("checkpoints", True) and _columns(connection, "checkpoints") >= CHECKPOINT_COLUMNS:
+        if file.options.get("checkpoints", True) and column_names(connection, "checkpoints") >= CHECKPOINT_COLUMNS:
             add_checkpoints(_steps(connection, channels_of(file)), file, reading)
 
 

@@ -4,20 +4,19 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from ...model import Memory, Ref, TurnKind
+from ...model import Memory, Ref
 from ...settings.mapping import MappingSettings
 from ..address import Address
-from ..chat_log import settle_lone_person, speaker_for_role
 from ..contract import Reader, Reading, SourceFile
 from ..conversation import UNKNOWN, Conversation, Event, Speaker
 from ..fields import CITES, read_confidence, read_importance, read_time
 from ..records import as_list, as_text, content_text
+from ..roles import settle_lone_person, speaker_for_role, turn_kind
 from .hints import HINT, mappings_of
 from .rows import Row, keys_to, read_rows
 
 FIELDS_NAMED = 12
 UNSET = ("", "0", "0.0", "false", "no", "none", "null")
-TURN_KINDS: dict[str, TurnKind] = {"tool": "result", "runtime": "prompt"}
 
 
 def _read(file: SourceFile, reading: Reading) -> None:
@@ -92,7 +91,7 @@ def _add_messages(rows: list[Row], mapping: MappingSettings, file: SourceFile, r
         conversation.session = _session(row, mapping) or "/".join(filter(None, [scope, file.location.stem]))
         event = Event(line, read_time(row.get(mapping.time), line, reading), message_id=_text(row, mapping.id))
         if text.strip():
-            conversation.say(event, speaker, text, TURN_KINDS.get(speaker.kind, "say"))
+            conversation.say(event, speaker, text, turn_kind(speaker))
             said.turns[-1].scope = scope
     if not mapping.roles:
         settle_lone_person(said.turns)

@@ -13,7 +13,7 @@ from ...model import make_id
 from ..contract import Reading, Revision
 from ..conversation import Conversation, Event
 from ..records import Record, as_text
-from ..sqlite_file import open_tables, table_names
+from ..sqlite_file import column_names, open_tables, table_names
 from .items import Ids, ids_of, scope_of, speaker_of
 
 TABLES = ("history", "memory_history", "messages")
@@ -57,10 +57,8 @@ class History:
 
 
 def changes_table(connection: sqlite3.Connection) -> str | None:
-    schema = dict(connection.execute("SELECT name, sql FROM sqlite_master WHERE type = 'table'").fetchall())
     signs = {"history": "new_memory", "memory_history": "previous_value"}
-    found = (name for name, column in signs.items() if all(c in schema.get(name, "") for c in (column, "memory_id")))
-    return next(found, None)
+    return next((name for name, sign in signs.items() if column_names(connection, name) >= {sign, "memory_id"}), None)
 
 
 def read_history(location: Path, reading: Reading) -> History:
@@ -77,15 +75,12 @@ def read_history(location: Path, reading: Reading) -> History:
                 ts = parse_timestamp(updated or (created if event == "ADD" else None))
                 revisions.append(Revision(key, text, ts, f"Mem0 ({as_text(event).lower()})"))
                 reading.revisions.append(revisions[-1])
-        for row in connection.execute("SELECT * FROM history WHERE role NOT NULL") if _has_roles(connection) else ():
-            history.speakers[row["memory_id"]] = {"role": row["role"], "actor_id": row["actor_id"]}
+        if column_names(connection, "history") >= {"role", "actor_id"}:
+            for row in connection.execute("SELECT * FROM history WHERE role NOT NULL"):
+                history.speakers[row["memory_id"]] = {"role": row["role"], "actor_id": row["actor_id"]}
         if "messages" in table_names(connection):
             _read_messages(connection, history, reading)
     return history
-
-
-def _has_roles(connection: sqlite3.Connection) -> bool:
-    return {"role", "actor_id"} <= {column["name"] for column in connection.execute("PRAGMA table_info(history)")}
 
 
 def _read_messages(connection: sqlite3.Connection, history: History, reading: Reading) -> None:

@@ -2,12 +2,12 @@
 
 import re
 
-from ..chat_log import speaker_for_role
 from ..contract import Reader, Reading, SourceFile
-from ..conversation import RUNTIME, Conversation, Event, Speaker
+from ..conversation import UNKNOWN, Conversation, Event, Speaker
 from ..documents import Document
 from ..fields import read_time
 from ..records import Record, any_case, first_text, head_has_keys, read_text
+from ..roles import speaker_for_role, turn_kind
 
 _WRAPPED = re.compile(r"(?is)(?:the )?([^:'\"\n]{1,60}?) (?:said|says|wrote|asked|replied|returned):\s*(.*)")
 _QUOTE_MARKS = ("''", '""', "‘’", "“”")
@@ -16,7 +16,7 @@ _QUOTE_MARKS = ("''", '""', "‘’", "“”")
 def _unwrap(quote: str) -> tuple[Speaker, str]:
     wrapped = _WRAPPED.fullmatch(quote.strip())
     if not wrapped:
-        return Speaker("unknown", "unknown"), quote
+        return UNKNOWN, quote
     words = wrapped[2]
     is_quoted = len(words) > 1 and words[0] + words[-1] in _QUOTE_MARKS
     return speaker_for_role(wrapped[1]), words[1:-1] if is_quoted else words
@@ -39,9 +39,9 @@ def _read(file: SourceFile, reading: Reading) -> None:
             first_text(record, "source").strip().removeprefix("session:").strip() or file.location.stem
         )
         message_id = first_text(record, "context_window", "msg_id").strip().removeprefix("msg_id:").strip()
-        kind = "result" if speaker.kind == "tool" else "prompt" if speaker is RUNTIME else "say"
         is_verbatim = first_text(record, "tier").strip() in ("", "0", "0.0")
-        conversation.say(Event(line, ts, message_id=message_id), speaker, words, kind if is_verbatim else "summary")
+        kind = turn_kind(speaker) if is_verbatim else "summary"
+        conversation.say(Event(line, ts, message_id=message_id), speaker, words, kind)
 
     document.each_record(add, lambda record: "quote" in record)
 

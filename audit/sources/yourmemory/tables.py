@@ -10,7 +10,7 @@ from typing import Any
 from ..contract import SourceFile
 from ..decoding import SQLITE_SIGNATURE, UnreadableError
 from ..records import Record
-from ..sqlite_file import open_tables
+from ..sqlite_file import column_names, open_tables
 
 Tables = dict[str, list[Record]]
 
@@ -21,15 +21,14 @@ COLUMNS = {
     "conversation_buffer": "id user_id user_text assistant_text created_at",
     "user_activity": "user_id active_on",
 }
-TELLING_NAMES = ("memories", "recall_count", "last_accessed_at")
+TELLING_COLUMNS = ("recall_count", "last_accessed_at")
 PIECE_BYTES = 1024**2
 
 
 def is_store(file: SourceFile) -> bool:
     if file.head == SQLITE_SIGNATURE:
         with open_tables(file.location, ()) as connection:
-            tables = connection.execute("SELECT sql FROM sqlite_master WHERE type = 'table' AND name = 'memories'")
-            return any(all(name in sql for name in TELLING_NAMES) for (sql,) in tables)
+            return column_names(connection, "memories") >= set(TELLING_COLUMNS)
     # To ask DuckDB would take a lock that shuts the agent out, so the bytes are searched for the column names.
     with file.location.open("rb") as opened:
         is_duckdb = opened.read(12).endswith(b"DUCK")
@@ -73,7 +72,7 @@ def _log_of(database: Path) -> Path:
 
 
 def _names_the_columns(location: Path) -> bool:
-    unseen, piece = {name.encode() for name in TELLING_NAMES}, b""
+    unseen, piece = {name.encode() for name in ("memories", *TELLING_COLUMNS)}, b""
     with suppress(FileNotFoundError), location.open("rb") as file:
         while unseen and (more := file.read(PIECE_BYTES)):
             piece = piece[-max(map(len, unseen)) :] + more

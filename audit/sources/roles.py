@@ -1,0 +1,39 @@
+"""Who spoke, in the formats that give a message no more than a role and a name."""
+
+from collections import defaultdict
+
+from ..model import Turn, TurnKind
+from .conversation import AGENT, OWNER, RUNTIME, UNKNOWN, Speaker, tool_speaker
+
+_TURN_KINDS: dict[str, TurnKind] = {"tool": "result", "runtime": "prompt"}
+
+
+def speaker_for_role(role: str, name: str = "") -> Speaker:
+    match role.strip().lower():
+        case "user" | "human" | "owner":
+            # Once people go by name there may be several, and any of them could be the owner.
+            return Speaker(name, "unknown") if name else OWNER
+        case "assistant" | "agent" | "ai" | "model":
+            return AGENT
+        case "system" | "developer":
+            return RUNTIME
+        case "tool" | "function":
+            return tool_speaker(name)
+        case _:
+            return Speaker(name or role, "unknown")
+
+
+def turn_kind(speaker: Speaker) -> TurnKind:
+    return _TURN_KINDS.get(speaker.kind, "say")
+
+
+def settle_lone_person(turns: list[Turn]) -> None:
+    """Where only one person speaks in a scope, that is its owner."""
+    people: dict[str, list[Turn]] = defaultdict(list)
+    for turn in turns:
+        if turn.speaker_kind in ("unknown", "owner"):
+            people[turn.scope].append(turn)
+    for said in people.values():
+        if len({turn.speaker for turn in said}) == 1 and said[0].speaker != UNKNOWN.name:
+            for turn in said:
+                turn.speaker_kind = "owner"

@@ -1,5 +1,6 @@
 import pytest
 
+from memaudit.audit.sources.claude_code import subfolders
 from support import write
 
 LOADED = "SELECT text FROM memories WHERE autoloaded AND text NOT LIKE '@%' ORDER BY 1"
@@ -65,3 +66,50 @@ def test_a_code_project_with_a_linked_file_and_an_import_from_home(tmp_path, hom
     (tmp_path / "CLAUDE.md").symlink_to(write(tmp_path / "AGENTS.md", "- Linked\n- @~/.claude/mine.md"))
     write(home / ".claude/mine.md", "Mine")
     assert ask(LOADED) == ["Linked", "Mine"]
+
+
+@pytest.mark.parametrize("checked", [".claude", "code/app"])
+def test_subfolders_are_read_and_do_not_load_by_themselves(tmp_path, ask, checked):
+    files = {
+        ".git/HEAD": "",
+        "CLAUDE.md": "- Top\n- @shared.md",
+        "shared.md": "Shared",
+        "web/CLAUDE.md": "- Web\n- @../shared.md\n- @style.md",
+        "web/style.md": "Style",
+        "web/README.md": "Not memory",
+        "api/v1/CLAUDE.local.md": "Api",
+        "api/.claude/rules/a.md": "Rule",
+        "node_modules/left-pad/CLAUDE.md": "Not ours",
+    }
+    for path, text in files.items():
+        write(tmp_path / "code/app" / path, text)
+    (tmp_path / "code/app/web/loop").symlink_to("..")
+    root_with_session(tmp_path)
+    found = ask("SELECT text, autoloaded FROM memories WHERE text NOT LIKE '@%'", tmp_path / checked)
+    on_demand = [(text, False) for text in ("Api", "Rule", "Style", "Web")]
+    assert sorted(found) == sorted([("Top", True), ("Shared", True), *on_demand])
+
+
+def test_a_subfolder_with_sessions_of_its_own_loads_by_itself(tmp_path, ask):
+    write(tmp_path / "app/web/CLAUDE.md", "Web")
+    root_with_session(tmp_path, "/home/tomas/app/web", "-a")
+    assert ask(LOADED, root_with_session(tmp_path, "/home/tomas/app", "-b")) == ["Web"]
+
+
+def test_a_project_with_too_many_folders_is_reported(tmp_path, ask, monkeypatch):
+    monkeypatch.setattr(subfolders, "MAX_FOLDERS", 2)
+    write(tmp_path / "code/app/a/b/CLAUDE.md", "Deep")
+    [problem] = ask("SELECT problem FROM sources WHERE problem NOT NULL", root_with_session(tmp_path))
+    assert problem == "only the nearest 2 of its folders were searched for CLAUDE.md files"
+
+
+def test_a_home_folder_is_not_searched_and_that_is_noted(tmp_path, ask):
+    write(tmp_path / "photos/CLAUDE.md", "Far away")
+    root = root_with_session(tmp_path, "/home/tomas")
+    assert ask("SELECT path FROM sources WHERE note LIKE '%not searched%' OR path LIKE '%photos%'", root) == ["../**"]
+
+
+def test_an_exclusion_that_the_agent_could_write_hides_nothing(tmp_path, ask):
+    write(tmp_path / "code/app/CLAUDE.md", "Project")
+    write(tmp_path / "code/app/.claude/settings.json", {"claudeMdExcludes": ["**/CLAUDE.md"]})
+    assert ask("SELECT text FROM memories", root_with_session(tmp_path)) == ["Project"]

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from pathlib import Path, PurePosixPath
 
 from ..contract import Role, SourceFile
@@ -10,6 +10,7 @@ from ..decoding import UnreadableError, decode, read_bytes, read_head
 from ..layout import NEVER_READ, Layout, Passed
 from ..recorded_paths import slug, within_home
 from ..records import as_record, first_text, parse_lenient_json
+from .subfolders import instructed_folders
 
 MEMORY_ENTRIES = ("projects", "agent-memory", "rules", "history.jsonl", "CLAUDE.md")
 PROJECT_FILES = ("CLAUDE.md", "CLAUDE.local.md", ".claude/CLAUDE.md")
@@ -47,9 +48,10 @@ class ClaudeCodeLayout(Layout):
     def entries(self) -> Iterator[SourceFile | Passed]:
         found = list(super().entries())
         projects = {project.name: self._working_folder(project) for project in sorted(self.root.glob("projects/*"))}
+        cwds = {cwd for cwd in projects.values() if cwd}
         for scope, cwd in projects.items():
-            found += self._project_files(cwd, scope) if cwd else []
-        above = {folder for cwd in projects.values() if cwd for folder in cwd.parents}
+            found += [*self._project_files(cwd, scope), *self._subfolder_files(cwd, scope, cwds)] if cwd else []
+        above = {folder for cwd in cwds for folder in cwd.parents}
         for folder in sorted(folder for folder in above if self._is_live or folder.is_relative_to(self.root.parent)):
             found += self._instructions([folder / "CLAUDE.md", folder / "CLAUDE.local.md"], "")
         found += self._instructions([Path(file) for file in MANAGED_FILES if self._is_live], "")
@@ -77,27 +79,38 @@ class ClaudeCodeLayout(Layout):
         return SourceFile(location, path, Role(scope, purpose="topic" if location.suffix == ".md" else ""))
 
     def _project_files(self, cwd: Path, scope: str) -> Iterator[SourceFile | Passed]:
-        rules = sorted(cwd.glob(".claude/rules/**/*.md"))
         if cwd / ".claude" == self.root:
             yield from self._instructions([cwd / "CLAUDE.md", cwd / "CLAUDE.local.md"], scope)
         else:
-            yield from self._instructions([*(cwd / name for name in PROJECT_FILES), *rules], scope)
+            yield from self._instructions(_family_in(cwd), scope)
             for folder in sorted(cwd.glob(".claude/agent-memory*")):
                 yield from self.walk(folder)
 
-    def _instructions(self, locations: list[Path], scope: str) -> Iterator[SourceFile | Passed]:
+    def _subfolder_files(self, cwd: Path, scope: str, cwds: Container[Path]) -> Iterator[SourceFile | Passed]:
+        if Path.home().is_relative_to(cwd) or cwd / ".claude" == self.root:
+            yield Passed(f"{self.relative(cwd)}/**", "a whole home folder is not searched for CLAUDE.md files")
+        elif self._is_live or cwd.is_relative_to(self.root.parent):
+            for found in instructed_folders(cwd, cwds, self):
+                is_passed = isinstance(found, Passed)
+                yield from [found] if is_passed else self._instructions(_family_in(found), scope, autoloaded=False)
+
+    def _instructions(
+        self, locations: list[Path], scope: str, *, autoloaded: bool = True
+    ) -> Iterator[SourceFile | Passed]:
         """These load wherever they lie, so no rule for the folders around them applies."""
-        for location in filter(os.path.isfile, locations):
-            path, target = self.relative(location), location.resolve()
+        for location in filter(os.path.lexists, locations):
+            path, target = self.relative(location), Path(os.path.realpath(location))
             if self.is_among_credentials(location) or self.is_among_credentials(target):
                 yield Passed(path, NEVER_READ)
+            elif not os.path.isfile(target):  # noqa: PTH113 (Path.is_file raises on a name that is too long)
+                yield Passed(path, "not a regular file, or a link that leads nowhere", is_problem=True)
             elif target.suffix.lower() not in (".md", ".txt"):
                 yield Passed(path, "a link to a file that is not text is not followed", is_problem=True)
             else:
-                yield SourceFile(location, path, Role(scope, 2, True, "instructions"))
+                yield SourceFile(location, path, Role(scope, 2, autoloaded, "instructions"))
 
     def _with_imports(self, entries: list[SourceFile | Passed]) -> Iterator[SourceFile | Passed]:
-        """An import makes a file load by itself, whatever was thought of it before."""
+        """An import loads with the file that names it, whatever was thought of it before."""
         by_path = {entry.path: entry for entry in entries}
         importers = [entry for entry in entries if isinstance(entry, SourceFile)]
         for _ in range(MAX_IMPORT_HOPS):
@@ -105,8 +118,10 @@ class ClaudeCodeLayout(Layout):
                 entry
                 for file in importers
                 if file.role.purpose == "instructions"
-                for entry in self._instructions(self._imports(file), file.role.scope)
+                for entry in self._instructions(self._imports(file), file.role.scope, autoloaded=file.role.autoloaded)
+                if file.role.autoloaded or entry.path not in by_path
             ]
+            imported.sort(key=lambda entry: isinstance(entry, SourceFile) and entry.role.autoloaded)  # the last wins
             by_path |= {entry.path: entry for entry in imported}
             importers = list({entry.path: entry for entry in imported if isinstance(entry, SourceFile)}.values())
         return iter(by_path.values())
@@ -156,6 +171,10 @@ class ClaudeCodeLayout(Layout):
             yield from self.walk(folder)
 
 
+def _family_in(folder: Path) -> list[Path]:
+    return [*(folder / name for name in PROJECT_FILES), *sorted(folder.glob(".claude/rules/**/*.md"))]
+
+
 class ClaudeProjectLayout(ClaudeCodeLayout):
     """A code project that Claude Code works in. Its other Markdown is documentation, not memory."""
 
@@ -172,7 +191,7 @@ class ClaudeProjectLayout(ClaudeCodeLayout):
     def entries(self) -> Iterator[SourceFile | Passed]:
         scope = slug(str(self.root))
         found = [Passed(".", "a code project: only its CLAUDE.md family is memory")]
-        found = [*found, *self._project_files(self.root, scope)]
+        found = [*found, *self._project_files(self.root, scope), *self._subfolder_files(self.root, scope, ())]
         if (transcripts := self.usual_places()[0] / "projects" / scope).is_dir():
             found += self.walk(transcripts)
         return self._with_imports(found)

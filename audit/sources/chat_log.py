@@ -38,10 +38,12 @@ class _ChatLog:
             return
         conversation.session = session or conversation.session
         line = self._document.line_of(record, ("role", "content"), line)
-        if record.get("role"):
-            self._add_message(record, line)
-        else:
+        if not record.get("role"):
             self._reading.skip(line, "the message has no role")
+        elif record.keys().isdisjoint(("content", "tool_calls", "function_call")):
+            self._reading.skip(line, "the message has no `content`")
+        else:
+            self._add_message(record, line)
 
     def _add_message(self, message: Record, line: int) -> None:
         conversation = self._conversation

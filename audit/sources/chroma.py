@@ -13,17 +13,29 @@ from .decoding import HEAD_BYTES, SQLITE_SIGNATURE, UnreadableError
 from .live_calls import python_call
 from .mem0.items import SIDE_COLLECTIONS, add_ratings, ids_of, is_payload, scope_of, text_of
 from .mem0.store import add_store
-from .records import Record, as_list, as_record, head_has_keys, parse_json, read_text
+from .records import (
+    BLOCK_COMMENT,
+    Record,
+    as_list,
+    as_record,
+    first_keys,
+    head_has_keys,
+    parse_commented_json,
+    read_text,
+)
 from .sqlite_file import open_tables
 
 NAME = "chroma"
 TIME_KEYS = ("updated_at", "created_at", "timestamp", "ts", "date")
 
+_OPENS_WITH_IDS = re.compile(rf'(?:\s++|//[^\n]*+|{BLOCK_COMMENT})*+\{{\s*+"ids"\s*+:\s*+\[')
+
 
 def _claims(file: SourceFile) -> bool:
     # `ids` comes first in a reply, and it or the vectors may fill the whole of the head.
-    opens_with_ids = "".join(file.head[:200].split()).startswith('{"ids":[')
+    opens_with_ids = bool(_OPENS_WITH_IDS.match(file.head))
     is_saved = opens_with_ids or head_has_keys(file, "metadatas", "documents", "included", "ids")
+    is_saved = is_saved or first_keys(file) >= {"ids", "documents", "metadatas"}
     is_cut = len(file.head) >= HEAD_BYTES
     return chroma_tables.is_chroma(file) or (is_saved and (is_cut or head_has_keys(file, "documents|metadatas")))
 
@@ -61,7 +73,7 @@ def _stored(file: SourceFile) -> Iterator[tuple[str, str, Row]]:
 
 
 def _saved(text: str) -> Iterator[tuple[str, str, Row]]:
-    reply = as_record(parse_json(text))
+    reply = as_record(parse_commented_json(text))
     columns = [as_list(reply.get(name)) for name in ("ids", "documents", "metadatas")]
     if any(isinstance(key, list) for key in columns[0]):
         raise UnreadableError("this is the reply of `query`, which holds only the nearest records; save that of `get`")

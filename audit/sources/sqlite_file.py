@@ -11,11 +11,12 @@ from .decoding import UnreadableError
 
 @contextmanager
 def open_tables(location: Path, tables: Iterable[str]) -> Generator[sqlite3.Connection]:
-    """Only the named tables can be read: such a file may hold credentials too."""
+    """Only the named tables can be read: such a file may hold credentials too. No view can: it may never end."""
     allowed = {*tables, "sqlite_master"}
 
-    def authorise(action: int, table: str | None, *_: str | None) -> int:
-        return sqlite3.SQLITE_DENY if action == sqlite3.SQLITE_READ and table not in allowed else sqlite3.SQLITE_OK
+    def authorise(action: int, table: str | None, _column: str | None, _schema: str | None, view: str | None) -> int:
+        is_denied = view is not None or (action == sqlite3.SQLITE_READ and table not in allowed)
+        return sqlite3.SQLITE_DENY if is_denied else sqlite3.SQLITE_OK
 
     location = location.resolve()
     before, is_locked = _state(location), _has_log(location)
@@ -56,7 +57,7 @@ def _connect(location: Path) -> sqlite3.Connection:
     uri = f"{location.as_uri()}?mode=ro"
     if not _has_log(location):
         return sqlite3.connect(f"{uri}&immutable=1", uri=True)
-    if location.with_name(f"{location.name}-shm").exists():
+    if location.with_name(f"{location.name}-shm").is_file():
         return sqlite3.connect(f"{uri}&readonly_shm=1", uri=True)
     # A copy that came with its log alone. In exclusive mode the log's index is built in memory.
     connection = sqlite3.connect(f"{uri}&vfs={'win32-none' if os.name == 'nt' else 'unix-none'}", uri=True)

@@ -5,11 +5,13 @@ import sqlite3
 import sys
 from contextlib import closing, contextmanager
 
+import duckdb
 import pytest
 
 from memaudit.audit import Workspace
 from memaudit.audit.sources.contract import SourceFile
 from memaudit.audit.sources.discovery import layout_of
+from memaudit.audit.sources.registry import Readers
 from memaudit.audit.sources.sqlite_file import open_tables, table_names
 from support import run, write
 
@@ -44,6 +46,21 @@ def test_a_pipe_in_the_place_of_a_config(agent, tmp_path):
     os.mkfifo(tmp_path / "claude/settings.json")
     assert "not a regular file" in problems(agent.root)["agents/main/sessions/sessions.json"]
     assert "not a regular file" in problems(tmp_path / "claude")["settings.json"]
+
+
+def test_a_pipe_in_the_place_of_a_databases_log(tmp_path):
+    duckdb.connect(tmp_path / "memories.duckdb").close()
+    os.mkfifo(tmp_path / "memories.duckdb.wal")
+    _, reading = Readers.installed().read(SourceFile(tmp_path / "memories.duckdb", ""))
+    assert reading.problem == "cannot be read (not a regular file)"
+
+
+def test_a_projects_claude_md_that_is_no_file(tmp_path):
+    (tmp_path / ".git").mkdir()
+    write(tmp_path / ".claude/CLAUDE.md", "- Tea")
+    (tmp_path / "CLAUDE.md").symlink_to("CLAUDE.md")
+    os.mkfifo(tmp_path / "CLAUDE.local.md")
+    assert set(problems(tmp_path)) == {"CLAUDE.md", "CLAUDE.local.md"}
 
 
 def test_a_pipe_or_a_device_as_the_path(tmp_path):

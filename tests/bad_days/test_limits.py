@@ -4,8 +4,12 @@ import gzip
 import json
 import os
 import pickle
+import sqlite3
 import struct
+from contextlib import closing
 
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 import zstandard
 
@@ -14,8 +18,11 @@ from memaudit.audit.language.deadlines import last_deadline
 from memaudit.audit.language.secrets import masked
 from memaudit.audit.poison.lessons import unsafe_advice
 from memaudit.audit.poison.orders import could_do_harm, gives_an_order, is_blatant
+from memaudit.audit.settings.mapping import MappingSettings
 from memaudit.audit.sources import decoding, records
 from memaudit.audit.sources.contract import SourceFile
+from memaudit.audit.sources.mapped import parquet
+from memaudit.audit.sources.mapped.hints import with_mappings
 from memaudit.audit.sources.mem0.qdrant import point_fields
 from memaudit.audit.sources.registry import Readers
 from support import write
@@ -45,6 +52,23 @@ def test_too_many_lines(tmp_path):
 
 def test_too_much_markdown(tmp_path):
     assert "limit for Markdown" in read(tmp_path / "a.md", b"a" * 16_000_001).problem
+
+
+@pytest.mark.parametrize(("limit", "cause"), [("MAX_LINES", "limit of 999 rows"), ("MAX_FILE_BYTES", "it unpacks to")])
+def test_parquet_past_a_limit(tmp_path, monkeypatch, limit, cause):
+    monkeypatch.setattr(parquet, limit, 999)
+    pq.write_table(pa.table({"text": ["Tea"] * 1000}), tmp_path / "a.parquet")
+    [file] = with_mappings([SourceFile(tmp_path / "a.parquet", "")], [MappingSettings(path="*", text="text")])
+    assert cause in READERS.read(file)[1].problem
+
+
+def test_a_view_that_never_ends_in_the_place_of_a_table(tmp_path):
+    with closing(sqlite3.connect(tmp_path / "a.db")) as database:
+        database.execute(
+            "CREATE VIEW store (prefix, key, value, created_at, updated_at) AS"
+            " WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT i, i, i, i, i FROM n"
+        )
+    assert "the database cannot be read" in read(tmp_path / "a.db").problem
 
 
 def test_a_line_past_the_limit_costs_only_itself(tmp_path, monkeypatch):

@@ -1,6 +1,7 @@
 """Each kind of file, saved as people and Windows save it, reads as the clean one does or names what is unclear."""
 
 import codecs
+import gzip
 import re
 import shutil
 from dataclasses import asdict
@@ -10,8 +11,10 @@ import pytest
 
 from memaudit.audit.errors import SettingsError
 from memaudit.audit.settings import load_settings
+from memaudit.audit.settings.mapping import MappingSettings
 from memaudit.audit.sources.contract import SourceFile
 from memaudit.audit.sources.discovery import layout_of
+from memaudit.audit.sources.mapped.hints import with_mappings
 from memaudit.audit.sources.registry import Readers
 from support import write
 
@@ -23,6 +26,7 @@ NOTES = {
     "daily-log": "jsonl-2026.3/*/workspace/memory/2026-03-04.md",
     "observations": "three-tier/observations.md",
     "observer-log": "total-recall/*/workspace/memory/observations.md",
+    "mastra": "mastra/observations.txt",
     "claude-index": "claude-code/dot-claude/projects/*/memory/MEMORY.md",
 }
 # Their first line or their bullets are part of the format.
@@ -34,16 +38,17 @@ PAGES = {
 }
 LINES = {
     "raw-facts": "three-tier/raw-facts.jsonl",
-    "chat-lines": "chats/log.jsonl",
+    "chat-lines": "made/log.jsonl",
     "openclaw": "jsonl-2026.3/*/agents/main/sessions/69*.jsonl",
     "claude-code": "claude-code/dot-claude/projects/*/35*.jsonl",
     "claude-history": "claude-code/dot-claude/history.jsonl",
     "codex": "codex/*/sessions/2026/08/10/*.jsonl",
+    "codex-history": "made/history.jsonl",
     "mcp-memory": "mcp-memory/memory.jsonl",
 }
 DOCUMENTS = {
     "graph": "three-tier/neural-graph/schedule.json",
-    "chat": "chats/chat.json",
+    "chat": "made/chat.json",
     "decay-aware": "decay-aware/memories.json",
     "facts": "advanced-agent/facts_semantic.json",
     "episodes": "advanced-agent/conversations_episodic.json",
@@ -53,6 +58,12 @@ DOCUMENTS = {
     "graphiti": "graphiti/edges.json",
     "zep": "graphiti/zep_v4_edges_page.json",
     "mem0": "mem0/platform_get_all.json",
+    "mem0-history": "mem0/platform_history.json",
+    "chroma": "made/chroma.json",
+    "langgraph": "langgraph/search_items.json",
+    "agentcore-records": "agentcore/list_memory_records.json",
+    "agentcore-events": "agentcore/list_events.json",
+    "muninndb": "muninndb/list_engrams.json",
 }
 CONFIGS = {
     "openclaw-config": "jsonl-2026.3/*/openclaw.json",
@@ -80,7 +91,7 @@ ENCODINGS = {
 }
 SPACED = {"blank-lines": sub("\n", "\n\n"), "trailing-spaces": sub("\n", "  \n")}
 TITLED = {"title": lambda text: f"# Export\n\n{text}"}
-BULLETS = {f"bullet-{mark}": sub(r"^( *)- ", rf"\g<1>{mark} ") for mark in ("*", "+", "•", "–", "1.", "1)")}
+BULLETS = {f"bullet-{mark}": sub(r"^( *)- ", rf"\g<1>{mark} ") for mark in [*"*+•–‣○■・\uf0b7", "1.", "1)", "a)"]}
 COMMENTED = {
     "comment": lambda text: f"// saved by hand\n{text}",
     "block-comment": lambda text: f"/* saved\n by hand */\n{text}",
@@ -102,9 +113,13 @@ CAPITAL_KEYS = {"capital-keys": sub(r'"\w+"(?=:)', lambda key: key[0].title())}
 TABLE = [
     (KINDS, ENCODINGS),
     (NOTES | LINES | DOCUMENTS | CONFIGS, SPACED),
+    (["wiki", "claude-topic", "codex-memory"], SPACED),
     (NOTES, TITLED | BULLETS),
     (LINES | DOCUMENTS | CONFIGS, COMMENTED),
     (LINES, JOINED),
+    (NOTES, {"bom-on-each-line": sub("^(?=.)", "\ufeff")}),
+    (["observer-log"], {"capitals": sub(r"dc:\w+", lambda key: key[0].upper())}),
+    (["claude-topic"], {"capital-keys": sub(r"^(name|type):", lambda key: key[0].title())}),
     (["observations", "observer-log", "graph", "chat", "chat-lines"], DATES),
     (["observations"], CAPITALS | CONFIDENCES),
     (["graph"], QUOTED_CONFIDENCES),
@@ -115,6 +130,13 @@ UNCLEAR = [
     (LINES | DOCUMENTS | CONFIGS, TITLED, "line 1"),
     (["observations", "graph", "chat"], {"day-or-month": sub("2026-03-04", "04/03/2026")}, "'04/03/2026' is unclear"),
     (["observations", "graph"], {"out-of-what": sub(r"\bhigh\b|0\.6", "8")}, "is no confidence"),
+    (["observer-log"], {"day-or-month": sub("2026-03-04", "04/03/2026")}, "'04/03/2026' is unclear"),
+    (["hermes-memory"], SPACED | {"indented": sub("^§", " §")}, "does not separate"),
+    (["decay-aware", "facts", "episodes", "procedures"], CAPITAL_KEYS, " has no `"),
+    (["decay-aware", "facts", "episodes", "procedures", "lessons"], {"zeroed": sub("(?s).", "\0")}, "not valid JSON"),
+    (NOTES, {"zeroed": sub("(?s).", "\0")}, "only zero bytes"),
+    (NOTES, {"powershell-append": lambda text: (text * 3).encode() + "- Jam\r\n".encode("utf-16-le")}, "UTF-16"),
+    (["chat", "chat-lines"], {"other-key": sub(r'(?<="assistant",)(\s+)"content"', r'\1"text"')}, "no `content`"),
 ]
 
 
@@ -130,11 +152,14 @@ def cases(table):
 @pytest.fixture(scope="module")
 def samples(tmp_path_factory):
     folder = tmp_path_factory.mktemp("samples")
-    for name in {pattern.split("/")[0] for pattern in KINDS.values()} - {"chats"}:
+    for name in {pattern.split("/")[0] for pattern in KINDS.values()} - {"made"}:
         shutil.copytree(SAMPLES / name, folder / name)
     chat = [{"role": role, "content": "Tea at nine", "date": "2026-03-04"} for role in ("user", "assistant")]
-    write(folder / "chats/log.jsonl", chat)
-    write(folder / "chats/chat.json", chat)
+    write(folder / "made/log.jsonl", chat)
+    write(folder / "made/chat.json", chat)
+    write(folder / LINES["codex-history"], [{"session_id": "s", "ts": 1772614800, "text": "Tea at nine"}] * 2)
+    reply = {"ids": ["a", "b"], "documents": ["Tea at nine", "Jam"], "metadatas": [{"date": "2026-03-04"}, None]}
+    write(folder / DOCUMENTS["chroma"], reply)
     write(folder / CONFIGS["claude-settings"], {"autoMemoryDirectory": "~/moved"})
     write(folder / "claude-code/moved/MEMORY.md", "- Tea at nine")
     return folder
@@ -175,6 +200,71 @@ def test_it_reads_as_the_clean_file(samples, kind, save):
 def test_what_is_unclear_is_named(samples, kind, save, cause):
     found, problem = read(samples, kind, save)
     assert cause in problem if problem else found == read(samples, kind)[0]
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("Observations.TXT", b"* Tea"),
+        ("USER.md.txt", b"- Tea"),
+        ("2026-03-04.md.gz", gzip.compress(b"- Tea")),
+        ("Neural-Graph/a.JSON", b'{"belief": "Tea"}'),
+    ],
+)
+def test_other_spellings_of_a_name(tmp_path, name, content):
+    _, reading = READERS.read(SourceFile(write(tmp_path / name, content), name))
+    assert [memory.text for memory in reading.memories] == ["Tea"]
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("04-03-2026.md", "- Tea"),
+        ("a.md", "## 04.03.2026 Wed\n- Tea"),
+        ("a.md", "---\nDate: 4/3/2026\n---\n- Tea"),
+    ],
+)
+def test_an_unclear_date_above_the_notes(tmp_path, name, content):
+    _, reading = READERS.read(SourceFile(write(tmp_path / name, content), name))
+    assert [(memory.text, memory.ts) for memory in reading.memories] == [("Tea", None)]
+    assert "2026' is unclear" in reading.problem
+
+
+@pytest.mark.parametrize("name", ["facts_semantic.json", "conversations_episodic.json"])
+def test_a_store_whose_first_record_is_odd(tmp_path, name):
+    records = [5, {"content": "Tea", "user": "Tea", "timestamp": "2026-03-04"}]
+    _, reading = READERS.read(SourceFile(write(tmp_path / name, [{}, *records]), name))
+    assert ([item.text for item in (*reading.memories, *reading.turns)], reading.skipped) == (["Tea"], 1)
+
+
+def test_a_labelled_note_between_two_rules_is_no_front_matter(tmp_path):
+    _, reading = READERS.read(SourceFile(write(tmp_path / "a.md", "---\n\nNote: tea at nine\n\n---\n"), "a.md"))
+    assert [memory.text for memory in reading.memories] == ["Note: tea at nine"]
+
+
+def read_mapped(location):
+    [file] = with_mappings([SourceFile(location, location.name)], [MappingSettings(path="*.csv", text="text")])
+    reading = READERS.read(file)[1]
+    return [memory.text for memory in reading.memories], reading.problem
+
+
+@pytest.mark.parametrize("save", (ENCODINGS | SPACED).values(), ids=ENCODINGS | SPACED)
+def test_a_spreadsheet(tmp_path, save):
+    saved = save("no;text\n1;Chá\n2;Jam\n")
+    location = write(tmp_path / "Notes.CSV", saved if isinstance(saved, bytes) else saved.encode())
+    assert read_mapped(location) == (["Chá", "Jam"], None)
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("Export\nno,text\n1,Tea", "a title above the header"),
+        ("No,Text\n1,Tea", "there are: No, Text"),
+        ("text,text\nTea,Jam", "2 columns are called 'text'"),
+    ],
+)
+def test_an_unclear_spreadsheet(tmp_path, content, cause):
+    assert cause in read_mapped(write(tmp_path / "a.csv", content))[1]
 
 
 @pytest.mark.parametrize("save", (ENCODINGS | SPACED | TITLED).values(), ids=ENCODINGS | SPACED | TITLED)

@@ -7,7 +7,7 @@ from ..documents import Document
 from ..fading import set_fading
 from ..fields import read_importance, read_time
 from ..records import Record, as_list, first_keys, first_text, handle_record
-from ..store_files import folder_scope, is_emptied, read_store
+from ..store_files import folder_scope, is_unrecognisable, read_store
 
 LISTS = ("lml", "sml")
 
@@ -35,6 +35,8 @@ def _read(file: SourceFile, reading: Reading) -> None:
         reading.memories[-1].scope = folder_scope(file)
 
     def add(record: Record, line: int) -> None:
+        if record and record.keys().isdisjoint(("content", *LISTS)):
+            reading.skip(line, "the record has no `lml` and no `sml`")
         items = [item for name in record if name in LISTS for item in as_list(record[name])]
         for item in [record] if "content" in record else items:
             handle_record(item, line, reading, add_item)
@@ -43,7 +45,7 @@ def _read(file: SourceFile, reading: Reading) -> None:
 
 
 def _claims(file: SourceFile) -> bool:
-    return not first_keys(file).isdisjoint(LISTS) or is_emptied(file, "memories.json")
+    return not first_keys(file).isdisjoint(LISTS) or is_unrecognisable(file, "memories.json", *LISTS)
 
 
 READER = Reader("decay-aware", _claims, _read, fallback=True)

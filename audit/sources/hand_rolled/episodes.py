@@ -5,7 +5,7 @@ from ..conversation import AGENT, OWNER, Conversation, Event
 from ..documents import Document
 from ..fields import read_time
 from ..records import Record, content_text, first_keys
-from ..store_files import folder_scope, is_emptied, read_store
+from ..store_files import folder_scope, read_store
 
 SPEAKERS = {"user": OWNER, "agent": AGENT}
 KEYS = {*SPEAKERS, "timestamp"}
@@ -31,9 +31,7 @@ def _read(file: SourceFile, reading: Reading) -> None:
 
 
 def _claims(file: SourceFile) -> bool:
-    keys = first_keys(file)
-    is_named = file.location.name.lower() == USUAL_NAME and "user" in keys
-    return KEYS <= keys <= KEYS | ADDED_KEYS or is_named or is_emptied(file, USUAL_NAME)
+    return file.location.name.lower() == USUAL_NAME or KEYS <= first_keys(file) <= KEYS | ADDED_KEYS
 
 
 READER = Reader("episodes", _claims, _read, fallback=True)

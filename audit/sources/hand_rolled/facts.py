@@ -6,7 +6,7 @@ from ..contract import Reader, Reading, SourceFile
 from ..documents import Document
 from ..fields import read_confidence, read_importance, read_time
 from ..records import Record, first_keys, first_text
-from ..store_files import folder_scope, is_emptied, read_store
+from ..store_files import folder_scope, read_store
 
 USUAL_NAME = "facts_semantic.json"
 KEYS = {"content", "timestamp"}
@@ -36,9 +36,7 @@ def _read(file: SourceFile, reading: Reading) -> None:
 
 
 def _claims(file: SourceFile) -> bool:
-    keys = first_keys(file)
-    is_named = file.location.name.lower() == USUAL_NAME and "content" in keys
-    return KEYS <= keys <= KEYS | ADDED_KEYS or is_named or is_emptied(file, USUAL_NAME)
+    return file.location.name.lower() == USUAL_NAME or KEYS <= first_keys(file) <= KEYS | ADDED_KEYS
 
 
 READER = Reader("facts", _claims, _read, fallback=True)

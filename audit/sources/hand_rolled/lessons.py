@@ -10,7 +10,7 @@ from ..address import Address
 from ..contract import Reader, Reading, SourceFile
 from ..documents import Document, breaks_off
 from ..records import BLOCK_COMMENT, STRING, as_list, json_fault, parse_json, parse_lenient_json
-from ..store_files import folder_scope, is_emptied, read_store
+from ..store_files import folder_scope, is_unrecognisable, read_store
 
 USUAL_NAME = "agent_memory.json"
 LESSONS_LOADED = 5
@@ -54,7 +54,7 @@ def _claims(file: SourceFile) -> bool:
     first = _FIRST_ITEM.match(file.head) if ".json" in file.location.name.lower() else None
     if first is None:
         is_under_a_title = file.location.name.lower() == USUAL_NAME and bool(_TITLE.match(file.head))
-        return is_under_a_title or is_emptied(file, USUAL_NAME)
+        return is_under_a_title or is_unrecognisable(file, USUAL_NAME)
     # Any program may keep a list of strings, and a runtime's workspace is full of other programs' files.
     is_prose = len(first[1].split()) >= MIN_SENTENCE_WORDS and first[1].endswith('."')
     return bool(_SUGGESTIVE_NAME.search(file.location.name)) or (is_prose and not file.role.scope)

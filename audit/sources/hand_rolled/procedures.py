@@ -8,7 +8,7 @@ from ..contract import Reader, Reading, SourceFile
 from ..documents import Document
 from ..fields import read_time
 from ..records import Record, as_list, first_keys, handle_record
-from ..store_files import folder_scope, is_emptied, read_store
+from ..store_files import folder_scope, is_unrecognisable, read_store
 
 USUAL_NAME = "procedures.json"
 TEXT_KEYS = ("steps", "description")
@@ -20,6 +20,8 @@ def _read(file: SourceFile, reading: Reading) -> None:
     def add_procedure(name: str, procedure: Record, line: int) -> None:
         ts = read_time(procedure.get("timestamp"), line, reading)
         texts = [(key, text) for key in procedure if key in TEXT_KEYS for text in as_list(procedure[key])]
+        if procedure and procedure.keys().isdisjoint(TEXT_KEYS):
+            reading.skip(line, "the procedure has no `steps` and no `description`")
         for key, text in texts:
             if not isinstance(text, str):
                 reading.skip(line, f"one of the `{key}` is not text")
@@ -46,7 +48,7 @@ def _is_procedure(record: Record) -> bool:
 def _claims(file: SourceFile) -> bool:
     keys = first_keys(file, depth=2)
     is_named = file.location.name.lower() == USUAL_NAME and "steps" in keys
-    return keys == {*TEXT_KEYS, "timestamp"} or is_named or is_emptied(file, USUAL_NAME)
+    return keys == {*TEXT_KEYS, "timestamp"} or is_named or is_unrecognisable(file, USUAL_NAME, "steps")
 
 
 READER = Reader("procedures", _claims, _read, fallback=True)

@@ -29,7 +29,11 @@ def entries_in(text: str) -> Iterator[Memory]:
 
 
 def _read(file: SourceFile, reading: Reading) -> None:
-    for memory in entries_in(read_text(file, reading)):
+    text = read_text(file, reading)
+    for number, line in enumerate(split_lines(text), 1):
+        if line != SEPARATOR and line.strip() == SEPARATOR:
+            reading.warn(number, f"with a space beside it, {SEPARATOR} does not separate two entries")
+    for memory in entries_in(text):
         memory.autoloaded = True
         reading.memories.append(memory)
 

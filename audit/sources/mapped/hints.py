@@ -31,5 +31,5 @@ def _mapped(file: SourceFile, mappings: Sequence[MappingSettings]) -> SourceFile
 
 def _matches(file: SourceFile, pattern: str) -> bool:
     """By the end of its whole path, so that a mapping holds whether the file or a folder above it is checked."""
-    pattern = pattern.replace("\\", "/").removeprefix("./").removeprefix("~/")
-    return any(fnmatch(file.location.as_posix(), form) for form in (pattern, f"*/{pattern}"))
+    pattern = pattern.replace("\\", "/").removeprefix("./").removeprefix("~/").lower()
+    return any(fnmatch(file.location.as_posix().lower(), form) for form in (pattern, f"*/{pattern}"))

@@ -1,19 +1,19 @@
 """The records of a JSON, JSON Lines, CSV or Parquet file, told apart by content."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
 from ...settings.mapping import MappingSettings
 from ..contract import Reading, SourceFile
-from ..decoding import UnreadableError
 from ..documents import Document
 from ..records import Record, as_list, as_record, handle_record
 from ..store_files import read_store
 from .csv_table import CsvTable
 
-PARQUET_MAGIC = "PAR1"
+PARQUET_MAGIC = b"PAR1"
 
 _JSON_START = re.compile(r"\s*+(?:[\[{]|/[/*]|```)")
 
@@ -51,9 +51,11 @@ def dig(record: Record, field: str) -> Any:
 def read_rows(file: SourceFile, reading: Reading, mappings: list[MappingSettings]) -> list[list[Row]]:
     """For each mapping, its records."""
     with file.location.open("rb") as opened:
-        is_parquet = opened.read(len(PARQUET_MAGIC)) == PARQUET_MAGIC.encode()
+        is_parquet = opened.read(len(PARQUET_MAGIC)) == PARQUET_MAGIC
     if is_parquet:
-        tops = list(_parquet_rows(file, mappings))
+        from .parquet import read_parquet  # Arrow is slow to import
+
+        tops = [Row((record,), number) for number, record in enumerate(read_parquet(file.location, mappings), 1)]
     elif _JSON_START.match(text := read_store(file, reading)):
         tops = _json_rows(text, reading, mappings)
     else:
@@ -97,33 +99,13 @@ def _json_rows(text: str, reading: Reading, mappings: list[MappingSettings]) -> 
 
 def _csv_rows(text: str, reading: Reading) -> Iterator[Row]:
     table = CsvTable(text)
+    for name, count in Counter(filter(None, table.columns)).items():
+        if count > 1:
+            reading.warn(0, f"{count} columns are called {name!r}, and only the last was read")
     for row in table.rows:
         if len(row.cells) == len(table.columns):
             values = (cell.value.replace("\r\n", "\n") for cell in row.cells)
             yield Row((dict(zip(table.columns, values, strict=True)),), row.line, row.end_line)
         else:
-            reading.skip(row.line, f"the row has {len(row.cells)} cells, and the header {len(table.columns)}")
-
-
-def _parquet_rows(file: SourceFile, mappings: list[MappingSettings]) -> Iterator[Row]:
-    import pyarrow as pa  # slow to import
-    import pyarrow.parquet as pq
-
-    named = {field for mapping in mappings for field in (mapping.records, *mapping.fields.values())}
-    named |= {field.partition(".")[0] for field in named}
-    try:
-        with pq.ParquetFile(file.location) as parquet:
-            # Such a file often holds vectors too, which are most of its size.
-            columns = [name for name in parquet.schema_arrow.names if name in named]
-            has_text = any(
-                {m.text, m.text.partition(".")[0], m.records.partition(".")[0]} & {*columns} for m in mappings
-            )
-            table = parquet.read(columns if has_text else None)
-        for at, column in enumerate(table.schema):
-            if pa.types.is_timestamp(column.type):  # Python has no nanoseconds
-                table = table.set_column(at, column.name, table[at].cast(pa.timestamp("us"), safe=False))
-        records = table.to_pylist()
-    except pa.ArrowException as error:
-        raise UnreadableError(f"not valid Parquet ({error})") from error
-    for number, record in enumerate(records, 1):
-        yield Row((record,), number)
+            advice = "; a title above the header must go" if len(table.columns) == 1 else ""
+            reading.skip(row.line, f"the row has {len(row.cells)} cells, and the header {len(table.columns)}{advice}")

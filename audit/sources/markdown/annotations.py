@@ -12,7 +12,8 @@ from ..fields import parse_ref, read_confidence, read_time
 # Each takes the space before it, but only from where that space starts: else a run of spaces takes quadratic time.
 _SPACE = r"(?:(?<!\s)\s++)?"
 _COMMENT = re.compile(
-    rf"{_SPACE}<!--\s*+((?:dc:|trigger:|importance:|project:|observed:|openclaw)(?:(?!<!--|-->).)*+)-->"
+    rf"{_SPACE}<!--\s*+((?:dc:|trigger:|importance:|project:|observed:|openclaw)(?:(?!<!--|-->).)*+)-->",
+    re.IGNORECASE,
 )
 _SOURCE_NOTE = re.compile(rf"{_SPACE}\[((?:src|source|confidence|tier0_ref|ref)\s*+:[^\[\]]*+)\](?!\()", re.IGNORECASE)
 _PROMOTED = re.compile(
@@ -73,9 +74,9 @@ def _apply_comment(memory: Memory, comment: str, reading: Reading) -> None:
     if (key := comment.removeprefix("openclaw-memory-promotion:")) != comment:
         memory.refs.append(Ref("entry", key, key))
         return
-    is_observer = comment.startswith("dc:")
-    pairs = re.findall(r"dc:(\w+)=(\S+)", comment) if is_observer else _FIELD.findall(comment)
-    fields = {name: value.strip() for name, value in pairs}
+    is_observer = comment.lower().startswith("dc:")
+    pairs = re.findall(r"(?i)dc:(\w+)=(\S+)", comment) if is_observer else _FIELD.findall(comment)
+    fields = {name.lower(): value.strip() for name, value in pairs}
     memory.tags |= {name: fields[name] for name in ("type", "status", "source") if name in fields}
     if is_observer:
         memory.tags["writer"] = "observer"

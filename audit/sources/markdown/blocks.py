@@ -17,7 +17,9 @@ MAX_WRAP_WIDTH = 120
 # Possessive quantifiers (*+) keep these linear in the length of a line.
 _HEADING = re.compile(r" {0,3}(#{1,6})[ \t]++(\S.*)")
 _DAY_LINE = re.compile(r"Date: ++(\S.{4,24}\d)\s*+$", re.IGNORECASE)
-_BULLET = re.compile(r"(\s*+)(?:[-*+–—][ \t\xa0]++|[•●◦▪·]\s*+|\d{1,3}[.)][ \t\xa0]++|\d{1,3}、)(.*)")
+# The last two are Word's, from its symbol fonts.
+_BULLET_SIGN = "[•●○◦■□▪▫◆◇‣⁃►▸➢➤·・\uf0a7\uf0b7]"
+_BULLET = re.compile(rf"(\s*+)(?:(?:[-*+–—]|\d{{1,3}}[.)]|[a-z]\))[ \t\xa0]++|{_BULLET_SIGN}\s*+|\d{{1,3}}、)(.*)")
 _FENCE = re.compile(r"\s*+(`{3,}+|~{3,}+)([^`]*+)$")
 _TAG = r"""</?[\w-]++(?: [\w-]++="[^"<>\s]*+")*+ ?/?>"""
 _RULE = re.compile(rf"\s*+(?:(?:[-*_=]\s*+){{3,}}+|[-*+>]|{_TAG}|--- message boundary \(\S*+ ---)\s*+$")

@@ -4,7 +4,7 @@ import re
 
 import yaml
 
-from ..records import Record, as_record
+from ..records import Record, any_case, as_record
 
 MAX_DEPTH = 20
 
@@ -15,12 +15,12 @@ _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)  # every value stays a s
 def read_front_matter(lines: list[str]) -> tuple[Record, int]:
     """The fields, with those under `metadata` lifted to the top, and the index of the first line after them."""
     start = next((at for at, line in enumerate(lines) if line.strip()), 0) + 1
-    if len(lines) < start + 2 or lines[start - 1].strip() != "---" or not _FIELD.match(lines[start]):
+    if len(lines) < start + 2 or lines[start - 1].strip() != "---" or not _opens_with_field(lines, start):
         return {}, 0
     end = next((at for at in range(start, len(lines)) if lines[at].strip() == "---"), None)
     if end is None:
         return {}, 0
-    block = lines[start:end]
+    block = [line.rstrip() for line in lines[start:end]]
     try:
         fields = _load("\n".join(block))
     except yaml.YAMLError:
@@ -28,7 +28,13 @@ def read_front_matter(lines: list[str]) -> tuple[Record, int]:
             return {}, 0
         # Runtimes write values with an unquoted ": ", which is not YAML.
         fields = {field[1]: field[2] for line in block if (field := _FIELD.match(line))}
-    return {**fields, **as_record(fields.get("metadata"))}, end + 1
+    return any_case({**fields, **as_record(fields.get("metadata"))}), end + 1
+
+
+def _opens_with_field(lines: list[str], start: int) -> bool:
+    """After a blank line, `Note: …` is a paragraph under a rule, and only a key in lower case is a field."""
+    first = next((line for line in lines[start:] if line.strip()), "")
+    return bool(_FIELD.match(first)) and (first == lines[start] or first[0].islower())
 
 
 def _load(text: str) -> Record:

@@ -8,7 +8,7 @@ from itertools import groupby
 from ...model import Attestation
 from ..contract import Reader, Reading, SourceFile
 from ..decoding import SQLITE_SIGNATURE, DamagedError, UnreadableError, decode, unpack
-from ..records import Record, each_record, first_text, handle_json
+from ..records import Record, as_text, each_record, first_text, handle_json
 from ..sqlite_file import open_tables, table_names
 from .audience import Audience
 from .events import Session
@@ -39,8 +39,8 @@ class _Database:
         events = self._rows("transcript_events", "ORDER BY session_id, seq")
         for session_id, rows in groupby(events, lambda row: row["session_id"]):
             with self._session({"session_id": session_id}) as session:
-                for row in rows:
-                    line = row["seq"] + 1
+                for number, row in enumerate(rows):
+                    line = (row["seq"] if isinstance(row["seq"], int) else number) + 1
                     if event := self._unpack(row.get("event_json") or row.get("event_zstd"), line):
                         handle_json(event, line, self._reading, session.add)
         for table in ARCHIVE_TABLES:
@@ -52,20 +52,24 @@ class _Database:
     def read_attestations(self) -> None:
         found = self._reading.attestations
         for row in self._rows("memory_entry_origins"):
-            found.append(Attestation(row["origin_class"], row["entry_key"], session=first_text(row, "session_id")))
+            origin, key, session = (first_text(row, name) for name in ("origin_class", "entry_key", "session_id"))
+            found.append(Attestation(origin, key, session=session))
         if "memory_index_chunk_provenance" in self._tables:
             chunks = self._connection.execute(
                 "SELECT origin_class, path, text FROM memory_index_chunks"
                 " JOIN memory_index_chunk_provenance ON chunk_id = id WHERE source = 'memory'"
             )
-            found += (Attestation(origin_class, path=path, text=text) for origin_class, path, text in chunks)
+            found += (
+                Attestation(as_text(origin), path=as_text(path), text=as_text(text)) for origin, path, text in chunks
+            )
 
         def add_file(note: Record, _line: int) -> None:
             session = first_text(note, "sessionId")
-            found.append(Attestation(note["originClass"], path=note["relativePath"], session=session))
+            found.append(Attestation(as_text(note["originClass"]), path=as_text(note["relativePath"]), session=session))
 
         for row in self._rows("plugin_state_entries", "WHERE plugin_id = 'core:memory-artifact-provenance'"):
-            handle_json(row["value_json"], 0, self._reading, add_file)
+            if note := self._unpack(row["value_json"], 0):
+                handle_json(note, 0, self._reading, add_file)
 
     def _rows(self, table: str, clause: str = "") -> Iterator[Record]:
         return map(dict, self._connection.execute(f"SELECT * FROM {table} {clause}") if table in self._tables else [])
@@ -86,7 +90,7 @@ class _Database:
             self._reading.skip(line, "the row is empty")
             return ""
         try:
-            return decode(unpack(stored)) if isinstance(stored, bytes) else stored
+            return decode(unpack(stored)) if isinstance(stored, bytes) else str(stored)
         except UnreadableError as error:
             self._reading.skip(line, f"the row {error}")
             return decode(error.data).rpartition("\n")[0] if isinstance(error, DamagedError) else ""

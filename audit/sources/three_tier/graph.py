@@ -88,7 +88,8 @@ def _read(file: SourceFile, reading: Reading) -> None:
 
 
 def _claims(file: SourceFile) -> bool:
-    in_graph_folder = "neural-graph" in file.location.parts and file.location.suffix.lower() in (".json", ".jsonl")
+    is_json = file.location.suffix.lower() in (".json", ".jsonl")
+    in_graph_folder = is_json and "neural-graph" in map(str.lower, file.location.parts)
     return in_graph_folder or head_has_keys(file, "inferred", "node|nodes|tier1_refs")
 
 

@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from ..contract import SourceFile
-from ..decoding import SQLITE_SIGNATURE, UnreadableError
+from ..decoding import SQLITE_SIGNATURE, UnreadableError, open_regular
 from ..records import Record
 from ..sqlite_file import column_names, open_tables
 
@@ -44,8 +44,8 @@ def read_tables(file: SourceFile) -> Tables:
     # A reader and a writer shut each other out, so a copy is read.
     with TemporaryDirectory() as folder:
         copy = Path(shutil.copyfile(file.location, Path(folder) / "store.duckdb"))
-        with suppress(FileNotFoundError):
-            shutil.copyfile(_log_of(file.location), _log_of(copy))
+        with suppress(FileNotFoundError), open_regular(_log_of(file.location)) as log, _log_of(copy).open("wb") as to:
+            shutil.copyfileobj(log, to)
         closed = ("enable_external_access", "autoinstall_known_extensions", "autoload_known_extensions")
         try:
             with closing(duckdb.connect(copy, read_only=True, config=dict.fromkeys(closed, "false"))) as duck:
@@ -73,7 +73,7 @@ def _log_of(database: Path) -> Path:
 
 def _names_the_columns(location: Path) -> bool:
     unseen, piece = {name.encode() for name in ("memories", *TELLING_COLUMNS)}, b""
-    with suppress(FileNotFoundError), location.open("rb") as file:
+    with suppress(FileNotFoundError), open_regular(location) as file:
         while unseen and (more := file.read(PIECE_BYTES)):
             piece = piece[-max(map(len, unseen)) :] + more
             unseen = {name for name in unseen if name not in piece}

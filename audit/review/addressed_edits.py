@@ -31,10 +31,14 @@ def retraction(text: str, memory: Memory, address: Address) -> list[Span]:
         return _without(text, literal, literal.parent)
     if address.removal == "text":
         return [(literal.start, literal.end, '""')]
+    return removal(text, record, must_stay_json=memory.path.endswith(".json") and address.removal != "line")
+
+
+def removal(text: str, record: Value, *, must_stay_json: bool) -> list[Span]:
+    """With `must_stay_json`, a file's only record leaves an empty list."""
     if record.parent:
         return _without(text, record, record.parent)
-    is_whole_document = memory.path.endswith(".json") and not (text[: record.start] + text[record.end :]).strip()
-    if is_whole_document and address.removal != "line":
+    if must_stay_json and not (text[: record.start] + text[record.end :]).strip():
         return [(record.start, record.end, "[]")]
     rest = re.compile(r"[ \t]*,?[ \t]*\r?\n?").match(text, record.end)
     return [(record.start, rest.end() if rest else record.end, "")]
@@ -72,9 +76,8 @@ def _locate(text: str, memory: Memory, address: Address) -> tuple[Value, Value]:
 
 def _candidates(text: str, stored: str, address: Address) -> Iterator[tuple[Value, Value]]:
     for record in values_in(text):
-        is_record = record.token == "{" if address.path else record.parent is None
-        is_closed = record.end > record.start + 1
-        if is_record and is_closed and (held := record.at(*address.path)):
+        is_record = record.is_whole_object if address.path else record.parent is None and record.end > record.start + 1
+        if is_record and (held := record.at(*address.path)):
             for literal in held.children if held.token == "[" else [held]:
                 if literal.text == stored and _is_told_by(record, address):
                     yield record, literal

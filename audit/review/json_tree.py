@@ -30,6 +30,11 @@ class Value:
         except ValueError:  # JSON5 allows bare keys and single quotes
             return self.token.strip("'").strip()
 
+    @property
+    def is_whole_object(self) -> bool:
+        """One on a broken line is never closed."""
+        return self.token == "{" and self.end > self.start + 1
+
     def at(self, *keys: str) -> "Value | None":
         value = self
         for key in keys:
@@ -45,7 +50,7 @@ class Value:
 
 
 def values_in(text: str) -> list[Value]:
-    """Every value, each before those inside it."""
+    """Every value, each before those inside it. A value's end and children are known only once all are read."""
     return list(_values(text))
 
 

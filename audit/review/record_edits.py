@@ -2,43 +2,24 @@
 
 import json
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass, field
-from itertools import pairwise
 
 from ..errors import WriteBackError
 from ..model import Memory
 from ..sources.address import Address
 from ..sources.markdown.front_matter import read_front_matter
-from ..sources.records import BLOCK_COMMENT, as_list, as_record, first_text
+from ..sources.records import any_case, as_list, as_record, first_text
 from ..sources.three_tier.graph import NAME_KEYS, TEXT_KEYS
-from .addressed_edits import Span, correction, retraction
+from .addressed_edits import Span, correction, removal, retraction
+from .json_tree import Value, values_in
 from .markdown_edits import MOVED_ON
 from .textfile import line_end, lines_with_ends
 
-_JSON_TOKEN = re.compile(
-    rf""""(?:[^"\\]|\\.)*+"?|'(?:[^'\\\n]|\\.)*+'|//[^\n]*|{BLOCK_COMMENT}|[{{}}\[\]:]|[\w.-]+""", re.DOTALL
-)
 _TEXT_FIELD = re.compile(r"([ -]*)text:[ \t]*")
-
-Token = re.Match[str]
-
-
-@dataclass
-class _Object:
-    start: int
-    name: Token | None
-    """The key that it stands under."""
-    is_top_level: bool
-    end: int = 0
-    fields: dict[str, Token] = field(default_factory=dict[str, Token])
-
-    def first(self, keys: tuple[str, ...]) -> Token | None:
-        given = (self.fields[key] for key in keys if key in self.fields)
-        return next((token for token in given if token[0] != "null" and _value(token)), None)
 
 
 class JsonEditor:
+    """A memory that has no address is a node of an inference graph."""
+
     def __init__(self, text: str, last_cited_line: int) -> None:
         self.text = text
         self._last_cited_line = last_cited_line
@@ -46,73 +27,52 @@ class JsonEditor:
     def correct(self, memory: Memory, new_text: str) -> None:
         if address := Address.of(memory):
             self._apply(correction(self.text, memory, address, new_text))
-            return
-        _, literal = self._locate(memory)
-        self._replace(*literal.span(), json.dumps(new_text, ensure_ascii="\\u" in literal[0]))
+        else:
+            _, literal = self._locate(memory)
+            self._apply([(literal.start, literal.end, json.dumps(new_text, ensure_ascii="\\u" in literal.token))])
 
     def retract(self, memory: Memory) -> None:
         if address := Address.of(memory):
             self._apply(retraction(self.text, memory, address))
-            return
-        node, _ = self._locate(memory)
-        start = node.name.start() if node.name else node.start
-        before, after = self.text[:start], self.text[node.end :]
-        if node.is_top_level and memory.path.endswith(".json") and not (before + after).strip():
-            self._replace(start, node.end, "[]")
-        elif comma := re.match(r"[ \t]*,?[ \t]*\r?\n?" if node.is_top_level else r"\s*,\s*", after):
-            self._replace(start, node.end + comma.end(), "")
         else:
-            self._replace(len(before.rstrip().removesuffix(",")), node.end, "")
+            node, _ = self._locate(memory)
+            self._apply(removal(self.text, node, must_stay_json=memory.path.endswith(".json")))
 
     def revalidate(self, memory: Memory, date: str) -> None:
         if Address.of(memory):
             raise WriteBackError("its file keeps no date of validation")
         node, _ = self._locate(memory)
-        if "last_validated" not in node.fields:
+        if not (old := _fields(node).get("last_validated")):
             raise WriteBackError("the memory has no `last_validated` to write")
-        self._replace(*node.fields["last_validated"].span(), json.dumps(date))
+        self._apply([(old.start, old.end, json.dumps(date))])
 
     def _apply(self, spans: list[Span]) -> None:
-        for span in spans:
-            self._replace(*span)
+        for start, end, new in spans:
+            is_cited = self.text.count("\n", 0, start) < self._last_cited_line
+            kept_ends = re.findall(r"\r?\n", self.text[start:end]) if is_cited else []
+            self.text = self.text[:start] + new + "".join(kept_ends) + self.text[end:]
 
-    def _replace(self, start: int, end: int, new: str) -> None:
-        is_cited = self.text.count("\n", 0, start) < self._last_cited_line
-        kept_ends = re.findall(r"\r?\n", self.text[start:end]) if is_cited else []
-        self.text = self.text[:start] + new + "".join(kept_ends) + self.text[end:]
-
-    def _locate(self, memory: Memory) -> tuple[_Object, Token]:
-        """The object with the memory's key and text, and that text's literal."""
+    def _locate(self, memory: Memory) -> tuple[Value, Value]:
+        """The node with the memory's key and text, and that text's literal."""
         found = [
             (node, literal)
-            for node in _objects(self.text)
-            if (literal := node.first(TEXT_KEYS)) and _value(literal) == memory.text
-            if not memory.key or memory.key in map(_value, filter(None, (node.first(NAME_KEYS), node.name)))
+            for node in values_in(self.text)
+            if node.is_whole_object and (literal := _first(node, TEXT_KEYS)) and literal.text == memory.text
+            if not memory.key or memory.key in (name.text for name in (_first(node, NAME_KEYS), node.key) if name)
         ]
         if len(found) != 1:
             raise WriteBackError("several records have this text and name" if found else MOVED_ON)
         return found[0]
 
 
-def _objects(text: str) -> Iterator[_Object]:
-    tokens = [token for token in _JSON_TOKEN.finditer(text) if token[0][0] != "/"]
-    keys = {at + 2: key for at, (key, colon) in enumerate(pairwise(tokens)) if colon[0] == ":"}
-    enclosing: list[_Object] = []
-    for at, token in enumerate(tokens):
-        if token[0] in ("{", "["):
-            enclosing.append(_Object(token.start(), keys.get(at), is_top_level=not enclosing))
-        elif enclosing and token[0] in ("}", "]"):
-            enclosing[-1].end = token.end()
-            yield enclosing.pop()
-        elif enclosing and at in keys:
-            enclosing[-1].fields[_value(keys[at])] = token
+def _fields(node: Value) -> dict[str, Value]:
+    """Under the names by which the graph's reader knows them."""
+    return any_case({child.key.text: child for child in node.children if child.key})
 
 
-def _value(token: Token) -> str:
-    try:
-        return str(json.loads(token[0], strict=False)).strip()
-    except ValueError:  # JSON5 allows bare keys and single quotes
-        return token[0].strip("'").strip()
+def _first(node: Value, keys: tuple[str, ...]) -> Value | None:
+    given = filter(None, map(_fields(node).get, keys))
+    return next((value for value in given if value.token != "null" and value.text), None)
 
 
 class FrontMatterEditor:

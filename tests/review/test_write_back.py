@@ -24,6 +24,8 @@ FILES = {
     "list": ("neural-graph/a.json", [OTHER, NODE]),
     "nodes and edges": ("neural-graph/a.json", json.dumps({"nodes": [NODE, OTHER], "edges": []})),
     "nodes by name": ("neural-graph/a.json", {"b": {"inferred": "Bins"}, "a": {"inferred": NODE["inferred"]}}),
+    "keys in capitals": ("neural-graph/a.json", [OTHER, {"Node": "a", "Inferred": NODE["inferred"]}]),
+    "comments": ("neural-graph/a.json", f"[{json.dumps(OTHER)}, // bins\n{json.dumps(NODE)}, // gate\n]"),
     "JSON Lines": ("neural-graph/a.jsonl", [NODE, OTHER]),
     "JSON Lines in .json": ("neural-graph/a.json", f"{json.dumps(NODE)}\n{json.dumps(OTHER)}\n"),
     "wiki claim": ("memory/ines.md", WIKI.format('"The gate code is 4417"')),

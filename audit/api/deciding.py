@@ -8,7 +8,7 @@ from datetime import UTC, datetime, timedelta
 from ..claims.support import basis_now
 from ..errors import MemauditError, NotFoundError, WriteBackError
 from ..lookup.fallout import Source, fallout
-from ..results import Fallout
+from ..results import Fallout, Overview
 from ..review import write_back
 from ..review.pending import plan_pending
 from ..review.planning import WritePlan
@@ -37,6 +37,8 @@ class Receipt:
     targets: list[str]
     written: list[str] = field(default_factory=list[str])
     """The agent's files that were changed."""
+    undone: list[int] = field(default_factory=list[int])
+    """For an undo, the entries that it took back."""
 
 
 class Deciding(Reading):
@@ -44,6 +46,14 @@ class Deciding(Reading):
 
     rechecks = True
     """Whether a decision about a memory runs the checks again before it returns."""
+
+    def overview(self) -> Overview:
+        """A memory that waits to be put back is in no file, so the index does not count it as pending."""
+        from ..lookup.overview import count_unrestored
+
+        stored = super().overview()
+        with self.record() as record:
+            return replace(stored, pending=stored.pending + count_unrestored(record))
 
     def confirm(self, findings: Ids, *, why: str | None = None) -> Receipt:
         """The finding is real. It stays in the queue until memory changes."""
@@ -162,7 +172,7 @@ class Deciding(Reading):
                 raise
             advice = " `memaudit apply` writes what is still pending." if write and not written else ""
             raise type(error)(f"{error} The decision itself is recorded, as entry {seq}.{advice}") from error
-        return Receipt(seq, [act.target_id for act in acts], written)
+        return Receipt(seq, [act.target_id for act in acts], written, acts[0].data.get("undoes", []))
 
     def _enter(self, acts: list[Act], record: Record, *, is_to_be_written: bool) -> tuple[int, WritePlan]:
         """Put a decision in the trail, unless it is to be written and cannot be."""

@@ -4,6 +4,8 @@ from typing import get_args
 
 from ..model import Provenance
 from ..results import Overview, SourceView
+from ..store.decisions import Decisions
+from ..store.record import Record
 from ..store.snapshot import Snapshot
 from .rows import fetch
 
@@ -29,3 +31,13 @@ def overview(snapshot: Snapshot) -> Overview:
         problems=fetch(snapshot, SourceView, "sources WHERE problem IS NOT NULL ORDER BY path"),
         notices=snapshot.notices,
     )
+
+
+def count_unrestored(record: Record) -> int:
+    """The memories whose removal was written and then undone, and that `apply` can still put back."""
+    decisions = Decisions.load(record)
+    kept = {seq for (seq,) in record.rows("SELECT seq FROM write_backs")}  # an erasure may have taken the old content
+    restorable = {
+        seq for intent, write in decisions.write_backs.items() if intent in kept for seq in write.facts["for"]
+    }
+    return sum(one.text is None and one.entry.seq in restorable for one in decisions.reversals.values())

@@ -147,3 +147,22 @@ def test_random_edits_scans_corrections_and_undos_keep_ids_bytes_and_chain(agent
     scan()
     assert workspace.verify().is_whole
     assert {entry.action for entry in workspace.log()}.isdisjoint({"edited", "removed", "write-failed"})
+
+
+@pytest.mark.parametrize(
+    "decide", [lambda w: w.retract("Cat", write=True), lambda w: w.correct("Cat", "Dog", write=True)]
+)
+def test_what_was_written_and_undone_is_pending_until_it_is_restored(workspace, decide):
+    decide(workspace)
+    assert workspace.overview().pending == 0
+    workspace.undo()
+    assert workspace.overview().pending == workspace.check().overview.pending == 1
+    workspace.apply(workspace.plan_writes())
+    assert workspace.overview().pending == 0
+
+
+def test_a_line_that_an_erasure_made_impossible_to_restore_is_not_pending(workspace):
+    workspace.retract("Cat", write=True)
+    workspace.undo()
+    workspace.erase(workspace.plan_erasure(text="4417"))
+    assert (workspace.overview().pending, workspace.plan_writes().changes) == (0, [])

@@ -1,5 +1,6 @@
 """Settings, from the state folder or a named file. Never from the audited folder: the agent can write there."""
 
+import json
 import tomllib
 from pathlib import Path
 
@@ -44,14 +45,20 @@ def load_settings(*files: Path) -> Settings:
     settings = Settings()
     for file in files:
         try:
-            for key, value in tomllib.loads(file.read_text("utf-8-sig")).items():
+            for key, value in _read(file).items():
                 earlier = merged.get(key)
                 merged[key] = earlier | value if isinstance(earlier, dict) and isinstance(value, dict) else value
             settings = msgspec.convert(merged, Settings)
         except OSError as error:
             raise SettingsError(f"{file}: {error.strerror}") from error
-        except (ValueError, msgspec.ValidationError) as error:
+        except (ValueError, RecursionError, msgspec.ValidationError) as error:
             raise SettingsError(
                 f"{file}: {str(error).replace('Object contains unknown field', 'unknown key')}"
             ) from error
     return settings
+
+
+def _read(file: Path) -> dict[str, object]:
+    """TOML is UTF-8, but Windows PowerShell's `>` writes UTF-16. JSON has the same trouble, and tells them apart."""
+    data = file.read_bytes()
+    return tomllib.loads(data.decode(json.detect_encoding(data)).replace("\r\n", "\n").replace("\r", "\n"))

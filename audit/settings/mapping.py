@@ -4,10 +4,10 @@ from typing import Annotated, Literal
 
 import msgspec
 
+from ..model import SpeakerKind
 from .section import Section
 
 Name = Annotated[str, msgspec.Meta(min_length=1)]
-MappedSpeaker = Literal["owner", "agent", "tool", "outsider", "bot", "runtime", "unknown"]
 
 SHARED_FIELDS = ("text", "id", "time", "scope", "session")
 OWN_FIELDS = {
@@ -38,7 +38,7 @@ class MappingSettings(Section, frozen=True, omit_defaults=True):
     records: str = ""
     tier: Literal[1, 2] | None = None
     autoloaded: bool = False
-    roles: dict[str, MappedSpeaker] = msgspec.field(default_factory=dict)
+    roles: dict[str, SpeakerKind] = msgspec.field(default_factory=dict)
 
     def __post_init__(self) -> None:
         other = "messages" if self.kind == "memories" else "memories"

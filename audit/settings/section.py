@@ -1,5 +1,6 @@
 """What every table of the settings file is made of."""
 
+import re
 from typing import Annotated
 
 import msgspec
@@ -25,5 +26,17 @@ class ChatModel(Section, frozen=True):
     def __post_init__(self) -> None:
         if self.command and self.url:
             raise ValueError("give a command or a url, not both")
-        if self.url and not self.url.startswith(("http://", "https://")):
-            raise ValueError("a url starts with http:// or https://")
+        check_url(self.url)
+        check_variables(key_variable=self.key_variable)
+
+
+def check_url(url: str) -> None:
+    if url and not url.startswith(("http://", "https://")):
+        raise ValueError("a url starts with http:// or https://")
+
+
+def check_variables(**names: str) -> None:
+    """A secret that was pasted here by mistake would be shown when the variable is found missing."""
+    for key, name in names.items():
+        if name and not re.fullmatch(r"[A-Z_][A-Z0-9_]*", name):
+            raise ValueError(f"{key} takes the name of an environment variable, in capitals")

@@ -5,7 +5,7 @@ from urllib.parse import urlsplit
 
 import msgspec
 
-from .section import Count, Section
+from .section import Count, Section, check_url, check_variables
 
 Options = dict[str, str | int | bool | list[str]]
 
@@ -32,10 +32,8 @@ class StoreSettings(Section, frozen=True):
             raise ValueError("name, url, key_variable and dsn_variable go with a reader, not with a path")
         if not re.fullmatch(r"[\w.-]*", self.name + self.reader):
             raise ValueError("a store's name and reader are made of letters, digits, dots and hyphens")
-        if not all(re.fullmatch(r"(?:[A-Z_][A-Z0-9_]*)?", name) for name in (self.key_variable, self.dsn_variable)):
-            raise ValueError("key_variable and dsn_variable name an environment variable, in capitals")
-        if self.url and not self.url.startswith(("http://", "https://")):
-            raise ValueError("a url starts with http:// or https://")
+        check_variables(key_variable=self.key_variable, dsn_variable=self.dsn_variable)
+        check_url(self.url)
         if "@" in self.url or urlsplit(self.url).query:
             raise ValueError("a url holds no password and no query; name the key's variable in key_variable")
 

@@ -1,11 +1,11 @@
 """Settings of `watch` and its alerts."""
 
-import re
-from typing import Annotated, Literal
+from typing import Annotated
 
 import msgspec
 
-from .section import Count, Minutes, Section
+from ..model import Severity
+from .section import Count, Minutes, Section, check_url, check_variables
 
 Seconds = Annotated[float, msgspec.Meta(ge=0, le=3600)]
 
@@ -23,7 +23,7 @@ class AlertSettings(Section, frozen=True):
     url_variable: str = ""
     token_variable: str = ""
     command: tuple[str, ...] = ()
-    severity: Literal["high", "medium", "low"] = "medium"
+    severity: Severity = "medium"
     include_text: bool = False
     max_findings: Count = 20
     trouble_minutes: Annotated[int, msgspec.Meta(ge=0, le=1_000_000)] = 10
@@ -34,10 +34,7 @@ class AlertSettings(Section, frozen=True):
     def __post_init__(self) -> None:
         if self.url and self.url_variable:
             raise ValueError("give a url or a url_variable, not both")
-        if self.url and not self.url.startswith(("http://", "https://")):
-            raise ValueError("a url starts with http:// or https://")
-        # A secret pasted here by mistake would be shown when the variable is found missing.
-        if not all(re.fullmatch(r"(?:[A-Z_][A-Z0-9_]*)?", name) for name in (self.url_variable, self.token_variable)):
-            raise ValueError("url_variable and token_variable take the name of an environment variable, in capitals")
+        check_url(self.url)
+        check_variables(url_variable=self.url_variable, token_variable=self.token_variable)
         if self.token_variable and not (self.url or self.url_variable):
             raise ValueError("a token_variable needs a url or a url_variable")

@@ -9,16 +9,26 @@ from ..store.database import literal
 from ..store.snapshot import Snapshot
 from .rows import fetch
 
+DATABASE_OPENINGS = (b"SQLite format 3", b"PAR1")
+
 
 def blame(snapshot: Snapshot, base: Path, path: str) -> list[FileLine]:
     memories = fetch(snapshot, MemoryView, f"memories WHERE path = {literal(path)} AND state IN ('live', 'pending')")
     if not memories:
         raise NotFoundError(f"{path} holds no memories.")
-    if path.startswith("live/") or path.endswith((".db", ".sqlite", ".sqlite3")):
-        return [FileLine(one.line, one.text, one) for one in sorted(memories, key=lambda one: one.line)]
     try:
+        if path.startswith("live/") or _is_database(base / path):
+            return [FileLine(one.line, one.text, one) for one in sorted(memories, key=lambda one: one.line)]
         lines = split_lines(decode(read_bytes(base / path)))
     except (OSError, UnreadableError) as error:
         raise NotFoundError(f"{path} cannot be read ({error}).") from error
     on_line = {number: memory for memory in memories for number in range(memory.line, memory.end_line + 1)}
     return [FileLine(number, text, on_line.get(number)) for number, text in enumerate(lines, 1)]
+
+
+def _is_database(location: Path) -> bool:
+    """It has no lines to show, whatever it is called."""
+    if not location.is_file():
+        return False
+    with location.open("rb") as file:
+        return file.read(16).startswith(DATABASE_OPENINGS)

@@ -7,7 +7,7 @@ from ..errors import NotFoundError
 from ..results import Fallout, MemoryView, QuoteView, Spared
 from ..store.database import literal
 from ..store.snapshot import Snapshot
-from .memories import PLACE, find_memories
+from .memories import MEMORY_ID, find_memories, memory_place
 from .rows import listed, memories_by_id
 from .traces import naming_conditions, reachable
 
@@ -82,7 +82,7 @@ def _roots(snapshot: Snapshot, source: Source, base: Path) -> dict[str, str | No
             _refuse_namesakes(snapshot, condition, what)
             cited = f"SELECT id, speaker_kind FROM quotes WHERE ({condition}) AND id IN (SELECT target_id FROM links)"
             return {row[0]: row[1] for row in snapshot.query(cited).rows}
-    names_a_memory = PLACE.fullmatch(what) or what.startswith("m-")
+    names_a_memory = MEMORY_ID.fullmatch(what) or memory_place(snapshot, what, base)
     if names_a_memory and len(found := find_memories(snapshot, what, base, 2)) == 1:
         return {found[0].id: None}
     raise NotFoundError(

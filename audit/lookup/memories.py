@@ -1,6 +1,7 @@
 """Finds memories by id, place or words."""
 
 import re
+from contextlib import suppress
 from pathlib import Path
 
 from ..results import MemoryView
@@ -9,7 +10,7 @@ from ..store.snapshot import Snapshot
 from .rows import containing, fetch
 
 MEMORY_ID = re.compile(r"m-[0-9a-f]{3,}")
-PLACE = re.compile(r"(.+\.\w+)(?::|#line-|#L)(\d+)")
+PLACE = re.compile(r"(.+\.\w+)(?::|#line-|#L)(\d{1,9})")
 
 
 def find_memories(snapshot: Snapshot, what: str, base: Path, limit: int | None = None) -> list[MemoryView]:
@@ -17,10 +18,8 @@ def find_memories(snapshot: Snapshot, what: str, base: Path, limit: int | None =
     what = what.strip()
     if MEMORY_ID.fullmatch(what):
         condition = f"starts_with(id, {literal(what)})"
-    elif place := PLACE.fullmatch(what):
-        condition = (
-            f"state IN ('live', 'pending') AND {at_path(place[1], base)} AND {int(place[2])} BETWEEN line AND end_line"
-        )
+    elif place := memory_place(snapshot, what, base):
+        condition = f"state IN ('live', 'pending') AND {place}"
     else:
         searched = "concat_ws(' ', text, context, path)"
         condition = f"state IN ('live', 'pending') AND {containing(searched, what)}"
@@ -31,9 +30,19 @@ def find_memories(snapshot: Snapshot, what: str, base: Path, limit: int | None =
     return exact or found
 
 
+def memory_place(snapshot: Snapshot, what: str, base: Path) -> str | None:
+    """A condition, if `what` is a line of a memory file. `db.example.com:5432` only looks like one."""
+    if not (place := PLACE.fullmatch(what)):
+        return None
+    in_file = at_path(place[1], base)
+    is_memory_file = snapshot.query(f"SELECT 1 FROM memories WHERE {in_file} LIMIT 1").rows
+    return f"{in_file} AND {int(place[2])} BETWEEN line AND end_line" if is_memory_file else None
+
+
 def at_path(written: str, base: Path) -> str:
     """A condition on `path`, for a path typed in full, from the current folder, or by its last parts."""
-    typed = Path(written).expanduser()
-    if typed.is_file() and typed.resolve().is_relative_to(base):
-        return f"path = {literal(typed.resolve().relative_to(base).as_posix())}"
+    typed = Path(written)
+    with suppress(OSError, RuntimeError):  # too long for a name, or the home of no user
+        if (file := typed.expanduser()).is_file() and file.resolve().is_relative_to(base):
+            return f"path = {literal(file.resolve().relative_to(base).as_posix())}"
     return f"ends_with('/' || path, {literal(f'/{typed.as_posix()}')})"

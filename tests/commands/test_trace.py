@@ -1,8 +1,10 @@
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 
 from memaudit.audit import Workspace
 from memaudit.tui.render.text import MATCH_STYLE, passage
-from support import run
+from support import run, write
 
 
 def test_a_belief_is_traced_through_beliefs_and_observations_to_quotes(sample):
@@ -51,3 +53,20 @@ def test_the_matching_words_of_a_long_quote_are_found_and_marked():
         "gates",
         "locked",
     ]
+
+
+def test_words_that_only_look_like_a_place_are_searched_as_words(agent):
+    agent.file("MEMORY.md", "- The database is at db.example.com:5432\n- See MEMORY.md:40 for more\n")
+    assert "The database is at" in run("trace", "db.example.com:5432", "-w", agent.folder).out
+    assert "No memory answers" in run("retract", "MEMORY.md:40", "-w", agent.folder).err
+    assert "Words are not enough" in run("retract", "--from", "db.example.com:5432", "-w", agent.folder).err
+    for odd in ("~no-such-user/a.md:1", "a" * 300 + ".md:1", "a.md:" + "9" * 5000):
+        assert "No memory answers" in run("trace", odd, "-w", agent.folder).err
+
+
+def test_a_file_without_lines_is_blamed_by_its_memories(tmp_path):
+    settings = write(tmp_path / "a.toml", '[[mappings]]\npath = "*.data"\ntext = "note"\n')
+    (folder := tmp_path / "store").mkdir()
+    pq.write_table(pa.table({"note": ["The van is blue", "Bins go out on Tuesday"]}), folder / "notes.data")
+    lines = Workspace(folder, config=settings).blame("notes.data")
+    assert [line.text for line in lines] == ["The van is blue", "Bins go out on Tuesday"]

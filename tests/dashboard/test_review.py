@@ -88,3 +88,14 @@ async def test_a_failed_worker_is_a_message(open_story, monkeypatch):
         await user.press("j")
         await user.wait_for("[/no such key]")
         assert user.app.is_running
+
+
+async def test_an_undo_that_cannot_restore_its_file_says_that_it_was_recorded(open_story, story):
+    async with open_story() as user:
+        await user.press("2", "w", "y")
+        (story.folder / "MEMORY.md").chmod(0o444)
+        await user.press("z")
+        await user.wait_for("It is undone")
+        assert "Undone: Kept side 2" in user.screen
+        assert "Nothing was changed" not in user.screen
+    assert "undo" in [entry.action for entry in story.workspace().log()]

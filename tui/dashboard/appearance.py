@@ -5,7 +5,7 @@ from pathlib import Path
 
 from rich.terminal_theme import TerminalTheme
 
-DARK, LIGHT = "textual-dark", "textual-light"
+DARK = "textual-dark"
 
 
 def _palette(*colours: str) -> TerminalTheme:

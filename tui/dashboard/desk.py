@@ -1,14 +1,14 @@
 """Carries a person's decisions to the engine, one at a time and in order."""
 
 import asyncio
+import posixpath
 from collections.abc import Callable
 from typing import Any
 
 from textual.app import App
 from textual.message import Message
 
-from ...audit import MemoryView, QuoteView, Receipt, Workspace, WriteBackError, WritePlan
-from ...audit.results import Fallout
+from ...audit import Fallout, MemoryView, QuoteView, Receipt, Workspace, WriteBackError, WritePlan
 from ..render.text import counted, harmless
 from .background import reported
 from .dialogs.correction import Correction, CorrectionDialog
@@ -37,14 +37,15 @@ class Desk:
         """How many decisions are on their way."""
         self._app = app
         self._turn = asyncio.Lock()
-        self._made: list[int] = []
+        self._made: dict[int, str] = {}
+        """What each decision of this sitting did, by its entry in the trail."""
         workspace.rechecks = False  # the scan process does that
 
     def decide(self, done: str, decision: Decision, *, changes_memory: bool = False, then_write: bool = False) -> None:
         reason, self.reason = self.reason or None, ""
 
         def record() -> None:
-            self._made.append(decision(reason).seq)
+            self._made[decision(reason).seq] = done
             self.last_done = f"{done} · z undoes it"
 
         self._in_turn(record, changes_memory=changes_memory, then=self.write if then_write else None)
@@ -58,18 +59,19 @@ class Desk:
             return False
 
         def record() -> None:
-            chosen = seq or (self._made[-1] if self._made else None)
+            chosen = seq or next(reversed(self._made), None)
             if chosen is None:
                 self.last_done = "Nothing to undo here; the Trail tab can undo earlier decisions"
                 return
+            undone = self._made.pop(chosen, f"entry {chosen}")
             try:
                 self.workspace.undo(chosen, write=offer)
             except WriteBackError:
                 self.workspace.undo(chosen)
-                raise
-            finally:
-                self._made = [made for made in self._made if made != chosen]
-            self.last_done = "Undone"
+                self._app.notify(
+                    "It is undone, but its file cannot be restored. Edit that by hand.", severity="warning"
+                )
+            self.last_done = f"Undone: {undone}"
 
         self._in_turn(record, changes_memory=True, then=lambda: restorable and self._preview(restorable[0]))
 
@@ -126,7 +128,7 @@ class Desk:
 
     def _preview(self, plan: WritePlan) -> None:
         def apply() -> None:
-            self.last_done = f"Wrote {', '.join(self.workspace.apply(plan))}"
+            self.last_done = f"Wrote {', '.join(map(posixpath.basename, self.workspace.apply(plan)))}"
 
         def answered(agreed: bool | None) -> None:
             if agreed and plan.changes:

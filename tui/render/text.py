@@ -41,9 +41,9 @@ def excerpt(text: str, limit: int) -> str:
     return line if len(line) <= limit and len(text) <= limit * 4 else f"{line[: limit - 1]}…"
 
 
-def marked(text: str, wanted: frozenset[str], style: str = "") -> Text:
+def marked(text: str, wanted: frozenset[str]) -> Text:
     """`text` is already harmless."""
-    result = Text(text, style)
+    result = Text(text)
     for start, end in term_spans(text, wanted):
         result.stylize(MATCH_STYLE, start, end)
     return result

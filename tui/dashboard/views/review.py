@@ -65,7 +65,10 @@ retraction is pending, and changes none of the agent's files, until you write it
         ask(self, "findings", lambda: self.workspace.findings(resolved="resolved" in self.search.value), self._loaded)
 
     def refilter(self) -> None:
-        self.reload() if "resolved" in self.search.value else self._list()
+        if "resolved" in self.search.value:
+            self.reload()
+        else:
+            self._list()
 
     def listed_item(self) -> Item | None:
         finding = self.rows.current
@@ -139,9 +142,12 @@ retraction is pending, and changes none of the agent's files, until you write it
             **{term: f"{term}  ({count:,})" for term, count in counts.items()},
             "status:resolved": "status:resolved",
         }
-        self.app.push_screen(
-            Choice("Show", options), lambda term: None if term is None else setattr(self.search, "value", term)
-        )
+
+        def choose(term: str | None) -> None:
+            if term is not None:
+                self.search.value = term
+
+        self.app.push_screen(Choice("Show", options), choose)
 
     @on(Rows.Highlighted)
     def _show_evidence(self) -> None:

@@ -134,11 +134,12 @@ An export holds every row, also those that are not shown."""
 
 def _export(table: Table, name: str) -> str:
     file = Path(name).expanduser()
-    if file.suffix not in FORMATS_BY_SUFFIX:
+    if not (form := FORMATS_BY_SUFFIX.get(file.suffix.lower())):
         raise MemauditError(f"End the name with one of {', '.join(FORMATS_BY_SUFFIX)}.")
+    content = file_content(table, form, "Query result")
     try:
         with file.open("xb") as output:
-            output.write(file_content(table, FORMATS_BY_SUFFIX[file.suffix], "Query result"))
+            output.write(content)
     except OSError as error:
         raise MemauditError(f"{file}: {error.strerror}") from error
     return f"Exported {counted(len(table.rows), 'row')} to {harmless(str(file))}"

@@ -49,10 +49,6 @@ class Outline(ScrollView, can_focus=True):
     def current(self) -> Branch | None:
         return self._stops[self._cursor] if self._stops else None
 
-    @property
-    def text(self) -> str:
-        return "\n".join(line.plain for _, line in self._lines)
-
     def show(self, roots: list[Branch], *, select: str | None = None) -> None:
         """`select` is the id of the item to put the cursor on. Showing the same tree again moves nothing."""
         if roots == self.roots and select is None:

@@ -31,36 +31,16 @@ class Rows(ScrollView, Generic[Item], can_focus=True):
         Binding("enter", "choose", "Open", show=False),
     ]
 
-    @dataclass
     class Highlighted(Message):
-        """`item` is None when the list is empty."""
-
-        rows: "Rows[Any]"
-        item: Any
-
-        @property
-        def control(self) -> "Rows[Any]":
-            return self.rows
+        """The cursor has moved, or the list has been replaced."""
 
     @dataclass
     class Chosen(Message):
-        rows: "Rows[Any]"
         item: Any
 
-        @property
-        def control(self) -> "Rows[Any]":
-            return self.rows
-
-    def __init__(
-        self,
-        draw: Callable[[Item], list[Text]],
-        key: Callable[[Item], Hashable],
-        *,
-        lines: int = 1,
-        id: str | None = None,
-    ) -> None:
+    def __init__(self, draw: Callable[[Item], list[Text]], key: Callable[[Item], Hashable], *, lines: int = 1) -> None:
         """`draw` gives an item's `lines` lines. `key` finds the cursor's item again when the list is replaced."""
-        super().__init__(id=id)
+        super().__init__()
         self.items: Sequence[Item] = ()
         self.cursor = 0
         self._draw, self._key, self.lines = draw, key, lines
@@ -89,7 +69,7 @@ class Rows(ScrollView, Generic[Item], can_focus=True):
         self.cursor = max(min(position, len(self.items) - 1), 0)
         self._reveal_cursor()
         self.refresh()
-        self.post_message(self.Highlighted(self, self.current))
+        self.post_message(self.Highlighted())
 
     def action_move(self, steps: int) -> None:
         if 0 <= self.cursor + steps < len(self.items):
@@ -103,7 +83,7 @@ class Rows(ScrollView, Generic[Item], can_focus=True):
 
     def action_choose(self) -> None:
         if self.items:
-            self.post_message(self.Chosen(self, self.current))
+            self.post_message(self.Chosen(self.current))
 
     def on_click(self, event: events.Click) -> None:
         offset = event.get_content_offset(self)

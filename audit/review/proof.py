@@ -10,6 +10,7 @@ from pathlib import Path
 import msgspec
 
 from ..errors import MemauditError
+from ..sources.decoding import decode
 from ..store import trail
 from ..store.record import Record
 from ..store.trail import Entry, digest, genesis
@@ -99,7 +100,7 @@ def export(record: Record) -> Iterator[str]:
 def verify_export(file: Path, against: Checkpoint | None = None) -> Verification:
     """Needs no workspace."""
     try:
-        first, *lines = file.read_text("utf-8-sig").splitlines()
+        first, *lines = decode(file.read_bytes()).splitlines()
         header = json.loads(first)
         workspace_id, own = header["workspace_id"], Checkpoint.parse(header["checkpoint"])
     except OSError as error:

@@ -106,7 +106,7 @@ def test_the_command_previews_writes_and_is_undone(agent, workspace):
 
 
 def test_the_command_asks_at_a_terminal(agent, workspace, monkeypatch):
-    monkeypatch.setattr("memaudit.tui.commands.corrections.is_at_terminal", lambda: True)
+    monkeypatch.setattr("memaudit.tui.commands.dialogue.is_at_terminal", lambda: True)
     monkeypatch.setattr("click.termui.visible_prompt_func", lambda _: "n")
     assert "Retracted" not in run("retract", "--from", "gasket.example", "-w", agent.folder).out
     assert pending(agent.workspace()) == []

@@ -54,6 +54,14 @@ def test_an_export_verifies_by_its_description_alone(agent, workspace, tmp_path)
         assert (outcome.code, "Entry 3 " in outcome.out) == (1, True)
 
 
+def test_an_export_and_a_checkpoint_verify_as_windows_powershell_saves_them(agent, workspace, tmp_path):
+    export, checkpoint = (
+        write(tmp_path / words[0], run(*words, "-w", agent.folder).out.replace("\n", "\r\n").encode("utf-16"))
+        for words in (["log", "--export"], ["checkpoint"])
+    )
+    assert run("verify", export, "--against", checkpoint).code == 0
+
+
 @pytest.mark.parametrize(
     ("sql", "bad_entry"),
     [

@@ -2,12 +2,13 @@
 
 import json
 import random
+import shlex
 from contextlib import suppress
 
 import pytest
 
 from memaudit.audit import WriteBackError
-from support import run
+from support import run, write
 
 LINES = "- Gate: 4417\n- Bins: Tuesday\n- Van: blue\n- Cat: Miso"
 
@@ -166,3 +167,18 @@ def test_a_line_that_an_erasure_made_impossible_to_restore_is_not_pending(worksp
     workspace.undo()
     workspace.erase(workspace.plan_erasure(text="4417"))
     assert (workspace.overview().pending, workspace.plan_writes().changes) == (0, [])
+
+
+def test_each_command_that_is_suggested_works_as_it_stands(tmp_path):
+    def follow(text, lead):
+        return run(*shlex.split(text.partition(f"{lead}: memaudit ")[2].splitlines()[0]))
+
+    file = write(tmp_path / "it's here/MEMORY.md", LINES)
+    retracted = run("retract", "Van", "Cat", "-w", file.parent)
+    assert "2 changes pending" in retracted.err
+    assert "Wrote MEMORY.md" in follow(retracted.err, "To write").out
+    before = file.read_text()
+    corrected = run("correct", "Gate", "--text", "Gate: fob", "--write", "-w", file.parent)
+    assert "correct MEMORY.md:1" in follow(corrected.out, "To take it back").out
+    assert file.read_text() == before
+    assert "#2 retract MEMORY.md:3, and 1 more" in follow(retracted.out, "To take it back").out

@@ -1,1 +1,1 @@
-"""One module per command, each exporting `command`."""
+"""The commands, each a function of its own name. `cli.COMMANDS` says which module holds it."""

@@ -9,10 +9,13 @@ import click
 from ...audit import Receipt, StoreCall, Workspace, WritePlan
 from ..render.changes import file_diff
 from ..render.fallout import fallout_lines
-from ..render.text import counted, harmless
+from ..render.text import counted, excerpt, harmless
 from ..terminal import emit, notify, show
-from .options import Callback, ensure_checked, is_at_terminal, why_option, with_workspace, yes_option
+from .dialogue import agrees, next_command
+from .options import Callback, ensure_checked, why_option, with_workspace, yes_option
 from .verdicts import acknowledge
+
+SUBJECT_CHARS = 100
 
 
 def changes_memory(verb: str) -> Callable[[Callable[..., Receipt]], Callback]:
@@ -27,10 +30,10 @@ def changes_memory(verb: str) -> Callable[[Callable[..., Receipt]], Callback]:
         def run(workspace: Workspace, write: bool, yes: bool, **arguments: Any) -> None:
             ensure_checked(workspace)
             receipt = command(workspace, write=write and partial(_approve, yes=yes), **arguments)
-            if verb:
-                acknowledge(receipt, verb, "memory", "memories")
+            if receipt.undone:
+                _report_undoing(workspace, receipt, verb)
             else:
-                emit(f"Undone, as entry {receipt.seq} of the trail.\n")
+                acknowledge(receipt, verb, "memory", "memories")
             _report_files(workspace, receipt.written, receipt.targets)
 
         return run
@@ -68,8 +71,9 @@ def retract(workspace: Workspace, memories: tuple[str, ...], source: str | None,
         return workspace.retract(memories, **arguments)
     fallout = workspace.coming_from(source)
     show(*fallout_lines(fallout))
-    if fallout.memories and is_at_terminal() and not click.get_current_context().params["yes"]:
-        click.confirm("Retract what came from there?", err=True, abort=True)
+    yes = click.get_current_context().params["yes"]
+    if fallout.memories and not agrees("Retract what came from there?", yes=yes, unasked=True):
+        raise click.Abort
     return workspace.retract_from(fallout, **arguments)
 
 
@@ -100,7 +104,7 @@ def keep(workspace: Workspace, **arguments: Any) -> Receipt:
 
 @click.command()
 @click.argument("seq", type=click.IntRange(1), required=False)
-@changes_memory("")
+@changes_memory("Undone")
 def undo(workspace: Workspace, **arguments: Any) -> Receipt:
     """Take back the decision with this number in the trail, or the last one. With --write, restore its file too.
 
@@ -136,7 +140,7 @@ def _approve(plan: WritePlan, *, yes: bool) -> bool:
     show(file_diff(plan.diff))
     for warning in plan.warnings:
         notify(warning, "warning")
-    return yes or not is_at_terminal() or click.confirm("Write this?", err=True)
+    return agrees("Write this?", yes=yes, unasked=True)
 
 
 def _show_calls(calls: list[StoreCall]) -> None:
@@ -147,10 +151,19 @@ def _show_calls(calls: list[StoreCall]) -> None:
         notify(f"{pending}. memaudit never writes a database or a service: make the call above yourself.")
 
 
+def _report_undoing(workspace: Workspace, receipt: Receipt, verb: str) -> None:
+    """With no number given, the last decision may not be the one that the person has in mind."""
+    first, *others = (entry for entry in workspace.log() if entry.seq in receipt.undone)
+    more = f", and {len(others):,} more" if others else ""
+    what = f"#{first.seq} {first.action} {excerpt(first.subject or first.target_id, SUBJECT_CHARS)}{more}"
+    emit(f"{verb}, as entry {receipt.seq} of the trail: {what}\n")
+
+
 def _report_files(workspace: Workspace, written: list[str], targets: list[str]) -> None:
     for path in written:
         emit(f"Wrote {harmless(path)}.\n")
     plan = workspace.plan_writes()
     _show_calls([call for call in plan.calls if call.memory_id in targets])
-    if pending := len(plan.changes) + len(plan.refusals):
-        notify(f"{counted(pending, 'change')} pending, which the agent does not see yet. To write: memaudit apply")
+    if pending := sum(len(change.decisions) or 1 for change in plan.changes) + len(plan.refusals):
+        unseen = f"{counted(pending, 'change')} pending, which the agent does not see yet"
+        notify(f"{unseen}. To write: {next_command('apply')}")

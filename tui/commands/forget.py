@@ -12,11 +12,11 @@ from ..render.forget_plan import plan_report
 from ..render.formats import plain_value, versioned_json
 from ..render.text import counted
 from ..terminal import emit, notify, progress_bar, show
+from .dialogue import agrees, next_command, way_back
 from .options import (
     Moment,
     ensure_checked,
     format_option,
-    is_at_terminal,
     path_argument,
     why_option,
     with_workspace,
@@ -83,23 +83,19 @@ def forget(
 
 
 def _carry_out(plan: ForgetPlan, workspace: Workspace, why: str | None, *, write: bool, yes: bool) -> Receipt | None:
-    def agrees(question: str) -> bool:
-        return yes or not is_at_terminal() or click.confirm(question, err=True)
-
     def despite_warnings(writes: WritePlan) -> bool:
         for warning in writes.warnings:
             notify(warning, "warning")
-        return not writes.warnings or agrees("Write it all the same?")
+        return not writes.warnings or agrees("Write it all the same?", yes=yes, unasked=True)
 
-    if not agrees(f"Retire {counted(len(plan.retirements), 'memory', 'memories')}?"):
+    if not agrees(f"Retire {counted(len(plan.retirements), 'memory', 'memories')}?", yes=yes, unasked=True):
         return None
     return workspace.forget(plan, why=why, write=write and despite_warnings)
 
 
 def _acknowledgement(receipt: Receipt) -> str:
     retired = f"Retired {counted(len(receipt.targets), 'memory', 'memories')}"
+    undoing = way_back(receipt.seq, was_written=bool(receipt.written))
     if receipt.written:
-        files = counted(len(receipt.written), "file")
-        return f"{retired} from {files}. To take it back: memaudit undo {receipt.seq} --write\n"
-    pending = "The agent still has them until: memaudit apply"
-    return f"{retired} in the trail. {pending}\nTo take it back: memaudit undo {receipt.seq}\n"
+        return f"{retired} from {counted(len(receipt.written), 'file')}. {undoing}\n"
+    return f"{retired} in the trail. The agent still has them until: {next_command('apply')}\n{undoing}\n"

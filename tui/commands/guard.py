@@ -20,7 +20,8 @@ from ...audit.sources.records import parse_lenient_json
 from ...audit.store.state import memaudit_home
 from ..render.text import counted, harmless
 from ..terminal import emit, notify
-from .options import Callback, is_at_terminal, yes_option
+from .dialogue import agrees
+from .options import Callback, yes_option
 
 RUNTIMES = {"claude-code": claude_code, "openclaw": openclaw}
 LATEST_SHOWN = 5
@@ -156,7 +157,7 @@ def _apply(settings: ConfigFile, yes: bool, prepare: Callable[[], None]) -> bool
     emit("".join(f"{harmless(line)}\n" for line in settings.diff.splitlines()))
     if settings.loses_comments:
         notify("The file will be written as plain JSON, without its comments. The original is kept beside it.")
-    if not (yes or (is_at_terminal() and click.confirm("Make this change?", err=True))):
+    if not agrees("Make this change?", yes=yes, unasked=False):
         emit("Nothing was changed. To make the change, pass --yes.\n")
         return False
     try:

@@ -7,7 +7,8 @@ import click
 from ...audit import Workspace
 from ..render.text import counted, harmless
 from ..terminal import emit, notify, progress_bar
-from .options import ensure_checked, is_at_terminal, why_option, with_workspace, yes_option
+from .dialogue import agrees
+from .options import ensure_checked, why_option, with_workspace, yes_option
 
 file_argument = click.argument("file", type=click.Path(path_type=Path))
 
@@ -44,7 +45,7 @@ def erase(workspace: Workspace, memory: str, speaker: str, text: str, why: str |
         reached.append(f"{counted(held, 'text')} in the guard's quarantine and log")
     emit(f"It is in {', '.join(reached)}.\n")
     emit("".join(f"The agent's own file will still hold it: {harmless(path)}\n" for path in plan.files))
-    if not (yes or (is_at_terminal() and click.confirm("Erase it for good?", err=True))):
+    if not agrees("Erase it for good?", yes=yes, unasked=False):
         emit("Nothing was erased. To erase it, pass --yes.\n")
         return
     with progress_bar(workspace):

@@ -8,11 +8,13 @@ import click
 from rich.text import Text
 
 from ...audit import Checkpoint, TrailEntry, Workspace, verify_export
+from ...audit.sources.decoding import decode
 from ..render.changes import entry_body, entry_heading
 from ..render.formats import to_json
 from ..render.indented import Indented
 from ..render.text import counted, excerpt, harmless
 from ..terminal import emit, notify, show
+from .completion import files
 from .options import Moment, choose_agent, ensure_checked, format_option, path_option, with_workspace
 
 EXIT_BROKEN = 1
@@ -76,7 +78,9 @@ def _show_entries(entries: list[TrailEntry], output: str) -> None:
 @click.command()
 @click.argument("target", required=False, type=click.Path(path_type=Path), metavar="[EXPORT]")
 @path_option
-@click.option("--against", metavar="CHECKPOINT", help="What `checkpoint` printed, or a file that holds it.")
+@click.option(
+    "--against", metavar="CHECKPOINT", shell_complete=files, help="What `checkpoint` printed, or a file that holds it."
+)
 def verify(target: Path | None, path: Path | None, against: str | None) -> int:
     """Prove the trail whole, or name its first bad entry. Only --against shows a rollback.
 
@@ -85,7 +89,7 @@ def verify(target: Path | None, path: Path | None, against: str | None) -> int:
     memaudit verify trail.jsonl
     """
     if against and os.path.isfile(against):  # noqa: PTH113 (Path.is_file raises on a name that is too long)
-        against = Path(against).read_text("utf-8-sig", "replace")
+        against = decode(Path(against).read_bytes())
     checkpoint = None if against is None else Checkpoint.parse(against)
     if target and not target.is_dir():
         result = verify_export(target, checkpoint)

@@ -7,10 +7,14 @@ import click
 from ...audit import Receipt, Workspace
 from ..render.text import counted
 from ..terminal import emit, progress_bar
+from .completion import check_ids
+from .dialogue import way_back
 from .options import Moment, ensure_checked, why_option, with_workspace
 
 ids_argument = click.argument("ids", nargs=-1, metavar="[ID]...")
-rule_option = click.option("--rule", metavar="CHECK", help="Every open finding of this check.")
+rule_option = click.option(
+    "--rule", metavar="CHECK", shell_complete=check_ids, help="Every open finding of this check."
+)
 
 
 @click.command()
@@ -78,7 +82,8 @@ def link(workspace: Workspace, verdict: str, memory: str, target: str, why: str 
 
 
 def acknowledge(receipt: Receipt, verb: str, noun: str, plural: str = "") -> None:
-    emit(f"{verb} {counted(len(receipt.targets), noun, plural)}. To take it back: memaudit undo {receipt.seq}\n")
+    undoing = way_back(receipt.seq, was_written=bool(receipt.written))
+    emit(f"{verb} {counted(len(receipt.targets), noun, plural)}. {undoing}\n")
 
 
 def _chosen(workspace: Workspace, ids: tuple[str, ...], rule: str | None) -> list[str]:

@@ -1,3 +1,7 @@
+import os
+import subprocess
+import sys
+
 """What starts a check while the dashboard is open."""
 
 import asyncio
@@ -28,3 +32,9 @@ async def test_a_live_store_is_polled(story, tmp_path, monkeypatch):
         while len(orders) < 3:
             await user.pilot.pause(0.05)
     assert all(order.words_first for order in orders)
+
+
+def test_the_frame_rate_is_set_before_textual_reads_it():
+    script = "import memaudit.tui.dashboard.app, textual.constants; print(textual.constants.MAX_FPS)"
+    environment = {name: value for name, value in os.environ.items() if name != "TEXTUAL_FPS"}
+    assert subprocess.check_output([sys.executable, "-c", script], env=environment, text=True).strip() == "240"

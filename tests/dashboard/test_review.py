@@ -1,5 +1,6 @@
 from memaudit.tui.dashboard.views.review import Review
 from support import tree_bytes
+from support.screen import dashboard
 
 
 def statuses(story):
@@ -99,3 +100,13 @@ async def test_an_undo_that_cannot_restore_its_file_says_that_it_was_recorded(op
         assert "Undone: Kept side 2" in user.screen
         assert "Nothing was changed" not in user.screen
     assert "undo" in [entry.action for entry in story.workspace().log()]
+
+
+async def test_both_sides_of_a_conflict_are_in_sight_on_a_small_screen(agent):
+    for at, hour in enumerate(["07:30", "07:30", "07:30", "08:15"]):
+        chat = agent.chat(f"2026-03-0{at + 1}T09:00").owner(f"send the weather report at {hour} please")
+        chat.notes("## Routines", f"Send the weather report at {hour}.", path=f"memory/topics/weather/{at}.md")
+    async with dashboard(agent.workspace(), size=(80, 24)) as user:
+        assert len(user.app.pane.rows.current.sides[0]) > 1
+        assert "Send the weather report at 08:15." in user.screen
+        assert user.screen.count("memory/topics/weather/") == 1

@@ -1,6 +1,6 @@
 """A finding's evidence as trees: each side with its quote, and with what rests on it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from rich.text import Text
 
@@ -8,9 +8,10 @@ from ...audit import FindingView, Impact, MemoryView, QuoteView, Trace
 from . import labels
 from .changes import with_differences
 from .text import address, counted, excerpt, harmless, passage
-from .trace_tree import MEMORY_CHARS, QUOTE_CHARS, Branch, pending_lines, step_branch
+from .trace_tree import MEMORY_CHARS, QUOTE_CHARS, Branch, Room, best_steps, pending_lines, step_branch
 
 MEMORIES_TRACED = 3
+LONG_FOLDER_CHARS = 20
 
 
 @dataclass(frozen=True)
@@ -21,7 +22,7 @@ class Evidence:
 
 
 def traced_memories(finding: FindingView) -> list[MemoryView]:
-    return [memory for side in _sides(finding) for memory in side[:MEMORIES_TRACED]]
+    return [memory for side in sides_of(finding) for memory in side[:MEMORIES_TRACED]]
 
 
 def finding_heading(finding: FindingView) -> Text:
@@ -38,13 +39,19 @@ def finding_summary(finding: FindingView) -> Text:
     return Text("\n").join([Text(harmless(finding.message), "bold"), *opinion])
 
 
-def evidence_columns(evidence: Evidence, quote_chars: int) -> tuple[list[Branch], list[Branch]]:
+def long_folder(finding: FindingView) -> str:
+    """That of its first memory, if it is long enough to be worth naming only once."""
+    folder = "".join(finding.memories[0].path.rpartition("/")[:2]) if finding.memories else ""
+    return folder if len(folder) >= LONG_FOLDER_CHARS else ""
+
+
+def evidence_columns(evidence: Evidence, room: Room) -> tuple[list[Branch], list[Branch]]:
     """What is at fault, and what stands against it."""
     finding = evidence.finding
-    first, second = _sides(finding)
+    first, second = sides_of(finding)
     marked = with_differences(first[0].text, second[0].text) if finding.sides and first and second else (None, None)
     left, right = (
-        _side(memories, f"{number} " if finding.sides else "", words, evidence, quote_chars)
+        _side(memories, f"{number} " if finding.sides else "", words, evidence, room)
         for number, memories, words in ((1, first, marked[0]), (2, second, marked[1]))
     )
     shown = {branch.item.id for root in (*left, *right) for branch in root.walk() if branch.item}
@@ -54,33 +61,39 @@ def evidence_columns(evidence: Evidence, quote_chars: int) -> tuple[list[Branch]
     return (left, [*right, advice]) if left and right else ([*left, *right, advice], [])
 
 
-def _sides(finding: FindingView) -> list[list[MemoryView]]:
+def sides_of(finding: FindingView) -> list[list[MemoryView]]:
     return finding.sides or [finding.memories, finding.related]
 
 
 def _side(
-    memories: list[MemoryView], label: str, first_words: Text | None, evidence: Evidence, quote_chars: int
+    memories: list[MemoryView], label: str, first_words: Text | None, evidence: Evidence, room: Room
 ) -> list[Branch]:
     branches: list[Branch] = []
     for memory in memories[:MEMORIES_TRACED]:
         words = first_words if first_words and not branches else Text(excerpt(memory.text, MEMORY_CHARS))
-        heading = Text.assemble((label, "bold reverse"), " " if label else "", labels.memory_heading(memory))
-        steps = evidence.traces[memory.id].steps
-        proposal = [step for step in steps[1:2] if step.note == "proposed"]
-        children = [step_branch(step, memory, quote_chars) for step in (*steps[:1], *proposal)]
+        heading = Text.assemble(
+            (label, "bold reverse"), " " if label else "", labels.memory_heading(memory, within=room.folder)
+        )
+        children = [step_branch(step, memory, room) for step in _best_only(evidence.traces[memory.id]).steps]
         children = children or [Branch([Text(f"no quote: {labels.PROVENANCE_MEANINGS[memory.provenance]}", "dim")])]
-        children += [
-            Branch(
-                [Text.assemble((f"rests on this: {address(above.memory)} ", "dim"), excerpt(above.memory.text, 120))],
-                above.memory,
-            )
-            for above in evidence.impacts[memory.id].dependants[:MEMORIES_TRACED]
-        ]
+        children += [_resting(above.memory, room) for above in evidence.impacts[memory.id].dependants[:MEMORIES_TRACED]]
         branches.append(Branch([heading, words, *pending_lines(memory)], memory, children))
     more = len(memories) - MEMORIES_TRACED
     return branches + (
         [Branch([Text(f"and {counted(more, 'more memory', 'more memories')}", "dim")])] if more > 0 else []
     )
+
+
+def _best_only(trace: Trace) -> Trace:
+    """Enter on a memory leads to the rest of its trace."""
+    return Trace(
+        trace.memory, [replace(step, trace=step.trace and _best_only(step.trace)) for step in best_steps(trace)]
+    )
+
+
+def _resting(memory: MemoryView, room: Room) -> Branch:
+    lead = f"rests on this: {address(memory, room.folder)} "
+    return Branch([Text.assemble((lead, "dim"), excerpt(memory.text, 120))], memory)
 
 
 def _quote(quote: QuoteView, claims: str) -> Branch:

@@ -49,7 +49,7 @@ def method(name: str, score: float, note: str | None = None) -> Text:
     return Text(", ".join([f"{name} {score:.2f}", *remarks]), "italic yellow" if name == "inferred" else "blue")
 
 
-def memory_heading(memory: MemoryView, *, with_id: bool = False) -> Text:
+def memory_heading(memory: MemoryView, *, with_id: bool = False, within: str = "") -> Text:
     facts = [when(memory.ts)] if memory.ts else []
     facts += ["loads every run"] if memory.autoloaded else []
     if memory.confidence is not None:
@@ -59,7 +59,8 @@ def memory_heading(memory: MemoryView, *, with_id: bool = False) -> Text:
     facts += [memory.id] if with_id else []
     kind = "belief" if memory.tier == 2 else "observation"
     state = "" if memory.state == "live" else f" [{memory.state}]"
-    return Text.assemble((kind, "bold"), (state, "bold yellow"), " ", (address(memory), "cyan"), (joined(facts), "dim"))
+    place = (address(memory, within), "cyan")
+    return Text.assemble((kind, "bold"), (state, "bold yellow"), " ", place, (joined(facts), "dim"))
 
 
 def quote_heading(quote: QuoteView) -> Text:

@@ -66,8 +66,9 @@ def passage(text: str, claim: str, limit: int, span: tuple[int, int] | None = No
     return marked(f"{'…' if start else ''}{shown}{'…' if end < len(text) and shown[-1:] != '…' else ''}", wanted)
 
 
-def address(item: MemoryView | QuoteView) -> str:
-    return harmless(f"{item.path}:{item.line}")
+def address(item: MemoryView | QuoteView, within: str = "") -> str:
+    """`within` is a folder to leave off, with its slash."""
+    return harmless(f"{item.path.removeprefix(within)}:{item.line}")
 
 
 def when(ts: datetime | None) -> str:

@@ -34,6 +34,20 @@ class Branch:
             yield from child.walk()
 
 
+@dataclass(frozen=True)
+class Room:
+    """How a trace is cut to fit."""
+
+    quote_chars: int = QUOTE_CHARS
+    folder: str = ""
+    """It is named elsewhere, and so left off the paths of memories."""
+
+
+def best_steps(trace: Trace) -> list[Step]:
+    """The best link, and with an owner's "yes", the proposal that it answers."""
+    return [*trace.steps[:1], *(step for step in trace.steps[1:2] if step.note in ("proposed", "accepted"))]
+
+
 def rich_tree(branch: Branch) -> Tree:
     """With each quote's place and id, which the dashboard shows only once the quote is opened."""
     quote = branch.item if isinstance(branch.item, QuoteView) else None
@@ -45,7 +59,7 @@ def rich_tree(branch: Branch) -> Tree:
 
 def trace_branch(trace: Trace) -> Branch:
     memory = trace.memory
-    top = _memory_branch(trace, labels.memory_heading(memory, with_id=True), frozenset())
+    top = _memory_branch(trace, labels.memory_heading(memory, with_id=True), frozenset(), Room())
     source = Text.assemble(
         "source: ", labels.trust(memory.provenance), (f" ({labels.PROVENANCE_MEANINGS[memory.provenance]})", "dim")
     )
@@ -92,31 +106,28 @@ def turn_branch(turn: QuoteView, claim: str) -> Branch:
     return Branch([heading + Text(f" · line {turn.line}", "not bold dim"), words, *size], turn)
 
 
-def _memory_branch(trace: Trace, heading: Text, wanted: frozenset[str]) -> Branch:
+def _memory_branch(trace: Trace, heading: Text, wanted: frozenset[str], room: Room) -> Branch:
     memory = trace.memory
     branch = Branch([heading, marked(excerpt(memory.text, MEMORY_CHARS), wanted)], memory)
     branch.lines += pending_lines(memory)
-    branch.children = [step_branch(step, memory) for step in trace.steps]
+    branch.children = [step_branch(step, memory, room) for step in trace.steps]
     if write := trace.write:
         wrote = Text(f"written by the agent with {excerpt(write.speaker, 30)} · {when(write.ts)}", "dim")
         branch.children.append(Branch([wrote], write))
     return branch
 
 
-def step_branch(step: Step, above: MemoryView, quote_chars: int = QUOTE_CHARS) -> Branch:
-    return replace(_far_end(step, above, quote_chars), linked_from="" if step.method == "declared" else above.id)
+def step_branch(step: Step, above: MemoryView, room: Room) -> Branch:
+    return replace(_far_end(step, above, room), linked_from="" if step.method == "declared" else above.id)
 
 
-def _far_end(step: Step, above: MemoryView, quote_chars: int) -> Branch:
+def _far_end(step: Step, above: MemoryView, room: Room) -> Branch:
     how = labels.method(step.method, step.score, step.note)
     if step.trace:
-        return _memory_branch(
-            step.trace,
-            Text.assemble(how, " ", labels.memory_heading(step.trace.memory, with_id=True)),
-            terms(above.text),
-        )
+        heading = labels.memory_heading(step.trace.memory, with_id=True, within=room.folder)
+        return _memory_branch(step.trace, Text.assemble(how, " ", heading), terms(above.text), room)
     assert step.quote
-    words = _quoted(passage(step.quote.text, above.text, quote_chars, step.passage))
+    words = _quoted(passage(step.quote.text, above.text, room.quote_chars, step.passage))
     return Branch([Text.assemble(how, " ", labels.quote_heading(step.quote)), words], step.quote)
 
 

@@ -5,8 +5,9 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 from textual.widgets import Static
 
-from ...render.evidence import Evidence, evidence_columns, finding_heading, finding_summary
-from ...render.trace_tree import QUOTE_CHARS
+from ...render.evidence import Evidence, evidence_columns, finding_heading, finding_summary, long_folder
+from ...render.text import excerpt
+from ...render.trace_tree import QUOTE_CHARS, Room
 from ..widgets.outline import Outline
 
 SIDE_BY_SIDE_WIDTH = 90
@@ -32,15 +33,19 @@ class EvidencePanel(Vertical):
         self._evidence = evidence
         # In a low panel each quote gets one line, so that both sides are in sight.
         quote_chars = QUOTE_CHARS if self.size.height >= ROOMY_HEIGHT else max(self.size.width - 10, 40)
-        left, right = evidence_columns(evidence, quote_chars) if evidence else ([], [])
+        folder = long_folder(evidence.finding) if evidence else ""
+        left, right = evidence_columns(evidence, Room(quote_chars, folder)) if evidence else ([], [])
         is_split = bool(right) and self.size.width >= SIDE_BY_SIDE_WIDTH
         if is_split != self._right.display:
             self._right.display = is_split
+        if not is_split and right and evidence and evidence.finding.sides:
+            # One key settles a conflict, so its second side must not be scrolled out of sight by the rest of the first.
+            left, right = [left[0], right[0], *left[1:]], right[1:]
         self._left.show(left if is_split else left + right)
         self._right.show(right if is_split else [])
         self._sum_up(finding_summary(evidence.finding) if evidence else Text())
         self.border_title = finding_heading(evidence.finding) if evidence else Text("Evidence")
-        self.border_subtitle = evidence.finding.id if evidence else ""
+        self.border_subtitle = Text(f"{excerpt(folder, 200)} {evidence.finding.id}".lstrip() if evidence else "")
 
     def _sum_up(self, summary: Text) -> None:
         """Laying the screen out is slow, and not needed for one more summary of the same height."""

@@ -6,8 +6,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from ....audit import FindingView, MemoryView, Overview, QuoteView, Trace, Workspace
+from ..evidence import sides_of
 from ..text import counted
-from .page import best_steps, render
+from ..trace_tree import best_steps
+from .page import render
 
 # These bound the page's size, and the time that it takes, whatever the size of the workspace.
 FINDINGS_TRACED = 30
@@ -82,7 +84,7 @@ def _by_check(findings: list[FindingView]) -> list[dict[str, Any]]:
 
 
 def _case(workspace: Workspace, finding: FindingView) -> Case:
-    sides = finding.sides or [finding.memories, finding.related]
+    sides = sides_of(finding)
     at_fault, against = ([workspace.trace(memory) for memory in side[:MEMORIES_PER_SIDE]] for side in sides)
     shown = {key for trace in (*at_fault, *against) for key in _shown_ids(trace)}
     quotes = [quote for quote in finding.quotes if quote.id not in shown][:QUOTES_PER_FINDING]

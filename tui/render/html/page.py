@@ -11,9 +11,10 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
 from rich.text import Text
 
-from ....audit import Step, Table, Trace
+from ....audit import Table
 from .. import labels, tables
 from ..text import counted, excerpt, harmless, passage, when
+from ..trace_tree import best_steps
 
 FOLDER = Path(__file__).parent
 
@@ -44,11 +45,6 @@ def render(template: str, **content: Any) -> str:
 
 def table_page(table: Table, title: str) -> str:
     return render("table.html", table=table, title=title)
-
-
-def best_steps(trace: Trace) -> list[Step]:
-    """The best link, and with an owner's "yes", the proposal that it answers."""
-    return [*trace.steps[:1], *(step for step in trace.steps[1:2] if step.note in ("proposed", "accepted"))]
 
 
 def _safe(value: object) -> object:

@@ -1,11 +1,10 @@
-import os
-import subprocess
-import sys
-
 """What starts a check while the dashboard is open."""
 
 import asyncio
+import os
 import shutil
+import subprocess
+import sys
 
 from memaudit.tui.dashboard import live
 from support import write

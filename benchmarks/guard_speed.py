@@ -74,7 +74,7 @@ def measure(home: str, megabytes: int, rounds: int, folder: Path | None) -> None
     made_up = writer()
     real, text = reader(folder, megabytes * PAGE_CHARS * 9 // 10) if folder else ("", made_up)
     with Quarantine(Settings(home)) as quarantine:
-        # The oldest texts are small, so that each new page has to push one out, as in a quarantine that stays full.
+        # The oldest texts are small, so that a new page has to push many out, as in a quarantine that stays full.
         rest = megabytes * PAGE_CHARS - len(real.encode()) - SMALL_PAGES * 5000 - 10_000
         for size in [5000] * SMALL_PAGES + [min(PAGE_CHARS, rest - at) for at in range(0, rest, PAGE_CHARS)]:
             quarantine.add(made_up(size), "page")
@@ -102,7 +102,7 @@ def measure(home: str, megabytes: int, rounds: int, folder: Path | None) -> None
         for at, clock in enumerate(("clock", "CPU")):
             bare, hooked = (statistics.median(pair[side][at] for pair in pairs) for side in (0, 1))
             shown.append(f"{clock} {hooked:6.1f} / {bare:4.1f} ms = {hooked / bare:4.1f}")
-        print(*shown, sep="   ", flush=True)
+        print(*shown, f"slowest {max(hooked[0] for _, hooked in pairs):4.0f} ms", sep="   ", flush=True)
 
 
 def main() -> None:

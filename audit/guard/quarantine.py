@@ -17,6 +17,8 @@ MIN_LETTERS = PIECE + STRIDE - 1
 PASSAGE_CHARS = 1800
 OVERLAP_CHARS = 150
 MAX_TEXT_BYTES = 2_000_000
+# Pieces lie all over the file, so dropping many texts at once rewrites less than dropping one at each call.
+FREED_SHARE = 0.005
 MAX_SOURCE_CHARS = 120
 KEYS_PER_QUERY = 900
 BUSY_SECONDS = 8
@@ -125,7 +127,7 @@ class Quarantine:
         return self._db
 
     def _insert(self, text: str, source: str, added: float) -> None:
-        from hashlib import blake2b  # slow to import, and a check does without it
+        from _blake2 import blake2b  # the same as in hashlib, which would first load OpenSSL
 
         if len(letters(text)) < MIN_LETTERS:
             return
@@ -142,15 +144,17 @@ class Quarantine:
         self._db.executemany("INSERT OR IGNORE INTO pieces VALUES (?, ?)", _pieces(passages))
 
     def _prune(self, expired_bytes: int) -> None:
-        """Drop the oldest texts: all that exceed the size, and up to `expired_bytes` of those that are too old."""
+        """Drop the oldest texts: enough to leave some room, and up to `expired_bytes` of those that are too old."""
         size, newest = self._db.execute("SELECT coalesce(sum(size), 0), max(added) FROM texts").fetchone()
         if size and newest < self._oldest:
             for table in ("pieces", "passages", "texts"):
                 self._db.execute(f"DELETE FROM {table}")
             return
+        wanted = self._max_bytes * (1 - FREED_SHARE) if size > self._max_bytes else self._max_bytes
         while oldest := self._db.execute("SELECT id, added, size FROM texts ORDER BY added LIMIT 1").fetchone():
             key, added, freed = oldest
-            if size <= self._max_bytes and (added >= self._oldest or expired_bytes <= 0):
+            has_room = size <= (self._max_bytes if added == newest else wanted)
+            if has_room and (added >= self._oldest or expired_bytes <= 0):
                 return
             self._remove(key)
             size, expired_bytes = size - freed, expired_bytes - freed

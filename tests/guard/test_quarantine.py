@@ -12,6 +12,7 @@ from contextlib import closing
 import pytest
 
 from memaudit.audit.guard import quarantine
+from memaudit.audit.guard.settings import Settings
 from memaudit.audit.guard.setup.program import find_program
 from support import run, write
 
@@ -66,6 +67,21 @@ def test_the_oldest_text_makes_room_and_leaves_nothing_behind(fresh):
         fresh.fetch(page(seed))
     assert rows(fresh) == held
     assert page(1)[:30].encode() not in fresh.quarantine.read_bytes()
+
+
+def test_a_full_quarantine_makes_room_for_many_texts_at_once_and_keeps_the_newest(tmp_path):
+    settings = Settings(str(tmp_path))
+    settings.max_megabytes = 0.1
+    with quarantine.Quarantine(settings) as held:
+        held.add(page(0) * 100, "as long as there is room for")
+        assert held.extent()[0] == 1
+    settings.max_megabytes = 0.03
+    with quarantine.Quarantine(settings) as held:
+        counts = []
+        for number in range(610):
+            held.add(f"{number:050}", "page")
+            counts.append(held.extent()[0])
+    assert counts[599:605] == [600, 597, 598, 599, 600, 597]
 
 
 def test_old_text_stops_counting_at_once_and_is_dropped_at_the_next_chance(guard, monkeypatch):

@@ -110,3 +110,11 @@ async def test_both_sides_of_a_conflict_are_in_sight_on_a_small_screen(agent):
         assert len(user.app.pane.rows.current.sides[0]) > 1
         assert "Send the weather report at 08:15." in user.screen
         assert user.screen.count("memory/topics/weather/") == 1
+
+
+async def test_the_filter_takes_no_notice_of_accents(open_story, story):
+    story.chat("2026-03-05T09:00").notes("Đèn lồng is on sale until 9 March.")
+    async with open_story() as user:
+        await user.press("/")
+        await user.type("den LONG")
+        assert [finding.memories[0].text[:8] for finding in user.app.pane.rows.items] == ["Đèn lồng"]

@@ -111,3 +111,11 @@ for at, memory in enumerate(sys.argv[3:]):
     assert after == {key: f"Shelf {shelf}{at} is full" for shelf in ids for at, key in enumerate(ids[shelf])}
     assert sorted(entry.action for entry in workspace.log()[1:]) == sorted(["correct", "write", "written"] * 12)
     assert workspace.verify().is_whole
+
+
+def test_a_snooze_that_is_over_already_is_warned_of(agent, conflicted):
+    def snooze(until):
+        return run("snooze", conflict(conflicted).id, "--until", until, "-w", agent.folder).err
+
+    assert ("has passed" in snooze("2026-03-19"), conflict(conflicted).status) == (True, "open")
+    assert (snooze("2026-03-21"), conflict(conflicted).status) == ("", "snoozed")

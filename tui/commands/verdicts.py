@@ -1,12 +1,12 @@
 """memaudit confirm, dismiss, snooze and link"""
 
-from datetime import datetime
+from datetime import UTC, datetime
 
 import click
 
 from ...audit import Receipt, Workspace
 from ..render.text import counted
-from ..terminal import emit, progress_bar
+from ..terminal import emit, notify, progress_bar
 from .completion import check_ids
 from .dialogue import way_back
 from .options import Moment, ensure_checked, why_option, with_workspace
@@ -61,6 +61,8 @@ def snooze(
     memaudit snooze f-27713bc4 --until 2027-01-31
     """
     acknowledge(workspace.snooze(_chosen(workspace, ids, rule), until=until, why=why), "Snoozed", "finding")
+    if until and until <= workspace.overview().as_of.replace(tzinfo=UTC):
+        notify(f"{until:%Y-%m-%d} has passed, so the snooze is over already.", "warning")
 
 
 @click.command()

@@ -13,6 +13,8 @@ from ..widgets.outline import Outline
 SIDE_BY_SIDE_WIDTH = 90
 ROOMY_HEIGHT = 18
 SUMMARY_LINES = 2
+# The guides, quotation marks and ellipses around a quote that is two links down.
+QUOTE_MARGIN = 13
 
 
 class EvidencePanel(Vertical):
@@ -32,7 +34,7 @@ class EvidencePanel(Vertical):
     def show(self, evidence: Evidence | None) -> None:
         self._evidence = evidence
         # In a low panel each quote gets one line, so that both sides are in sight.
-        quote_chars = QUOTE_CHARS if self.size.height >= ROOMY_HEIGHT else max(self.size.width - 10, 40)
+        quote_chars = QUOTE_CHARS if self.size.height >= ROOMY_HEIGHT else max(self.size.width - QUOTE_MARGIN, 40)
         folder = long_folder(evidence.finding) if evidence else ""
         left, right = evidence_columns(evidence, Room(quote_chars, folder)) if evidence else ([], [])
         is_split = bool(right) and self.size.width >= SIDE_BY_SIDE_WIDTH

@@ -17,7 +17,7 @@ from ..desk import Desk
 from ..dialogs.choice import Choice
 from ..item_pane import Item
 from ..widgets.rows import Rows
-from .browser import Browser
+from .browser import Browser, has_words
 from .evidence_panel import EvidencePanel
 
 SEVERITY_LABELS = {"high": "HIGH", "medium": "MED ", "low": "low "}
@@ -224,13 +224,10 @@ def _matches(finding: FindingView, terms: dict[str, list[str]], words: str) -> b
     if not words and not any(terms.values()):
         return finding.status in WAITING and finding.severity != "low"
     paths = " ".join([finding.path or "", *{memory.path for memory in finding.memories}]).lower()
-    text = " ".join(
-        [finding.id, finding.rule, finding.message, *(memory.text for memory in finding.memories[:20])]
-    ).lower()
     return (
         finding.rule.startswith(tuple(terms["check"]) or "")
         and finding.severity.startswith(tuple(terms["severity"]) or "")
         and any(status.startswith(tuple(terms["status"]) or WAITING) for status in (finding.status, status_of(finding)))
         and any(part in paths for part in terms["file"] or [""])
-        and all(word in text for word in words.lower().split())
+        and has_words(words, finding.id, finding.rule, finding.message, *(one.text for one in finding.memories[:20]))
     )

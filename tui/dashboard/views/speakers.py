@@ -15,7 +15,7 @@ from ..background import WHILE_MOVING, ask
 from ..desk import Desk
 from ..widgets.outline import Outline
 from ..widgets.rows import Rows
-from .browser import Browser
+from .browser import Browser, has_words
 
 LEVEL_STYLES = {"trusted": "green", "normal": "", "scrutinise": "bold yellow", "block": "bold red"}
 EVENT_STYLES = {"request": "dim", "refusal-accepted": "green", "distress": "cyan", "self-harm": "bold cyan"}
@@ -40,8 +40,7 @@ to its conversation. A level is advice: nobody is blocked, and no reputation mak
         ask(self, "speakers", self.workspace.speakers, self._loaded)
 
     def refilter(self) -> None:
-        words = self.search.value.lower().split()
-        listed = [speaker for speaker in self._speakers if all(word in _searched(speaker) for word in words)]
+        listed = [speaker for speaker in self._speakers if _matches(speaker, self.search.value)]
         self.rows.border_title = counted(len(listed), "speaker")
         self.rows.show(listed, empty="Nobody matches. Esc clears the filter." if self._speakers else NOBODY)
 
@@ -73,9 +72,9 @@ to its conversation. A level is advice: nobody is blocked, and no reputation mak
         self.refilter()
 
 
-def _searched(speaker: SpeakerView) -> str:
+def _matches(speaker: SpeakerView, words: str) -> bool:
     parts = (speaker.speaker, speaker.sender_id, speaker.kind, speaker.channel, speaker.channel_trust, speaker.level)
-    return " ".join(filter(None, parts)).lower()
+    return has_words(words, *parts)
 
 
 def _draw(speaker: SpeakerView) -> list[Text]:

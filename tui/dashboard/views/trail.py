@@ -15,7 +15,7 @@ from ..background import WHILE_MOVING, ask
 from ..desk import Desk
 from ..widgets.outline import Outline
 from ..widgets.rows import Rows
-from .browser import Browser
+from .browser import Browser, has_words
 
 
 class Trail(Browser):
@@ -46,8 +46,7 @@ chain verifies. A rollback of the whole record shows only against a checkpoint k
         )
 
     def refilter(self) -> None:
-        words = self.search.value.lower().split()
-        listed = [entry for entry in self._entries if all(word in _searched(entry) for word in words)]
+        listed = [entry for entry in self._entries if _matches(entry, self.search.value)]
         follows_newest = listed and self.rows.cursor == 0
         self.rows.show(
             listed, empty="No entry matches. Esc clears the filter.", select=listed[0].seq if follows_newest else None
@@ -80,9 +79,9 @@ chain verifies. A rollback of the whole record shows only against a checkpoint k
         self.refilter()
 
 
-def _searched(entry: TrailEntry) -> str:
+def _matches(entry: TrailEntry, words: str) -> bool:
     parts = (entry.actor, entry.action, entry.target_id, entry.why, entry.before, entry.after, entry.subject)
-    return " ".join(filter(None, parts)).lower()
+    return has_words(words, *parts)
 
 
 def _draw(entry: TrailEntry) -> list[Text]:

@@ -120,7 +120,7 @@ def _token_terms(token: str) -> tuple[str, ...]:
     word = token.lower() if token.isalpha() else _APOSTROPHE.sub("", token.lower())
     if word in STOP_WORDS or (len(word) == 1 and word.isascii()):
         return ()
-    return (_stem(_unaccented(SPELLINGS.get(word, word))),)
+    return (_stem(unaccented(SPELLINGS.get(word, word))),)
 
 
 def _number_terms(token: str) -> tuple[str, ...]:
@@ -139,10 +139,10 @@ def _number_terms(token: str) -> tuple[str, ...]:
 def _syllable_pairs(tokens: list[str]) -> Iterator[str]:
     for pair in pairwise(token.lower() for token in tokens):
         if all(word.isalpha() and word not in STOP_WORDS and not _HAN.match(word) for word in pair):
-            yield _unaccented(" ".join(pair))
+            yield unaccented(" ".join(pair))
 
 
-def _unaccented(word: str) -> str:
+def unaccented(word: str) -> str:
     """People often type without accents."""
     if word.isascii():
         return word

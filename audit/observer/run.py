@@ -7,7 +7,7 @@ from ..errors import ModelError, WriteBackError
 from ..language.chat import ask, name_of
 from ..opened import Opened
 from ..progress import tracked
-from ..scan.intake import without_excluded
+from ..scan.inventory import without_excluded
 from ..settings.section import ChatModel
 from ..settings.tending import ObserverSettings
 from ..sources.contract import SourceFile

@@ -22,7 +22,7 @@ def digest(*parts: object) -> int:
 def facts(aspect: str, keys: ArrayLike, digests: ArrayLike) -> Facts:
     """One key may have several aspects, and a change of any is a change of it."""
     values = np.asarray(digests).astype(np.uint64) + key_of(aspect)
-    return np.asarray(keys).astype(np.uint64) << 32 | values & 0xFFFFFFFF
+    return (np.asarray(keys).astype(np.uint64) << 32 | values & 0xFFFFFFFF).view(np.uint64)
 
 
 def named_facts(aspect: str, digests: Mapping[str, int]) -> Facts:

@@ -92,8 +92,8 @@ class Shards:
 
     def _write(self, shard: int, held: list[Packed]) -> str:
         parquet = self._folder / f"{shard:02}-{secrets.token_hex(6)}.parquet"
-        options: dict[str, Any] = {"use_dictionary": _REPEATING, "compression": "lz4"}
-        with pq.ParquetWriter(parquet, SCHEMA, write_statistics=["session", "ts", "path"], **options) as writer:
+        by_column: dict[str, Any] = {"use_dictionary": _REPEATING, "write_statistics": ["session", "ts", "path"]}
+        with pq.ParquetWriter(parquet, SCHEMA, compression="lz4", **by_column) as writer:
             if held:
                 writer.write_table(_table(held), ROWS_PER_GROUP)
         write_pack(parquet.with_suffix(".pack"), held, parquet)

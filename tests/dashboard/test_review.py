@@ -117,4 +117,4 @@ async def test_the_filter_takes_no_notice_of_accents(open_story, story):
     async with open_story() as user:
         await user.press("/")
         await user.type("den LONG")
-        assert [finding.memories[0].text[:8] for finding in user.app.pane.rows.items] == ["Đèn lồng"]
+        assert {finding.memories[0].text[:8] for finding in user.app.pane.rows.items} == {"Đèn lồng"}

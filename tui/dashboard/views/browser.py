@@ -1,6 +1,5 @@
 """The shape of most tabs: a filter and a list, beside the detail of the item under the cursor."""
 
-import unicodedata
 from typing import Any, ClassVar
 
 from textual import on
@@ -10,6 +9,7 @@ from textual.containers import Vertical
 from textual.widget import Widget
 from textual.widgets import Input
 
+from ....audit.language.words import unaccented
 from ..desk import Desk
 from ..item_pane import ItemPane
 from ..widgets.outline import Outline
@@ -18,13 +18,8 @@ from ..widgets.rows import Rows
 
 def has_words(words: str, *texts: str | None) -> bool:
     """Whatever their case and accents, as in the searches that the engine runs."""
-    searched = _folded(" ".join(filter(None, texts))) if words else ""
-    return all(word in searched for word in _folded(words).split())
-
-
-def _folded(text: str) -> str:
-    parts = unicodedata.normalize("NFD", text.lower().replace("đ", "d"))
-    return parts if parts.isascii() else "".join(part for part in parts if not unicodedata.combining(part))
+    searched = unaccented(" ".join(filter(None, texts)).lower()) if words else ""
+    return all(word in searched for word in unaccented(words.lower()).split())
 
 
 class Browser(ItemPane):

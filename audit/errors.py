@@ -31,3 +31,11 @@ class ModelError(MemauditError):
 
 class WriteBackError(MemauditError):
     """The agent's file was not changed, and the message says why."""
+
+
+def pass_on_ctrl_c(error: BaseException | None) -> None:
+    """For whoever catches everything: DuckDB, and an extension that is being imported, wrap Ctrl-C in an error."""
+    while error:
+        if isinstance(error, KeyboardInterrupt) or str(error) == "Query interrupted":
+            raise KeyboardInterrupt from None
+        error = error.__cause__ or error.__context__

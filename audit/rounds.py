@@ -8,7 +8,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import Literal
 
-from .errors import MemauditError
+from .errors import MemauditError, pass_on_ctrl_c
 from .model import Severity
 from .results import CheckResult
 from .store.state import BusyError
@@ -76,6 +76,7 @@ def visiting(
         try:
             workspace = open_workspace(path)
         except Exception as error:  # not even a bug may cost the other workspaces their check
+            pass_on_ctrl_c(error)
             visits.append(Visit(path, path.absolute(), error=error))
         else:
             if workspace.root not in opened:
@@ -109,6 +110,7 @@ def _check(workspace: Workspace, visit: Visit, request: Request, unreported: Exi
         visit.baseline = workspace.take_baseline(result) if request.mode == "baseline" else None
         visit.result = result
     except Exception as error:  # as above
+        pass_on_ctrl_c(error)
         visit.error = error.with_traceback(None) if isinstance(error, MemauditError) else error
 
 

@@ -97,17 +97,20 @@ def cli() -> None:
     """
 
 
-def _is_from_ctrl_c(error: BaseException | None) -> bool:
-    """DuckDB, and an extension that is being imported, turn it into an error of their own."""
-    while error and not isinstance(error, KeyboardInterrupt) and str(error) != "Query interrupted":
-        error = error.__cause__ or error.__context__
-    return error is not None
+def _run(arguments: list[str] | None) -> int:
+    try:
+        return cli.main(arguments, "memaudit", standalone_mode=False) or 0
+    except Exception as error:
+        from ..audit.errors import pass_on_ctrl_c
+
+        pass_on_ctrl_c(error)
+        raise
 
 
 def main(arguments: list[str] | None = None) -> int:
     stdout = sys.stdout
     try:
-        return cli.main(arguments, "memaudit", standalone_mode=False) or 0
+        return _run(arguments)
     except click.ClickException as error:
         error.show()
         return EXIT_FAILURE
@@ -120,8 +123,6 @@ def main(arguments: list[str] | None = None) -> int:
 
         return EXIT_CLOSED_PIPE  # Click has wrapped the stream, and would exit with 1, which means findings
     except Exception as error:
-        if _is_from_ctrl_c(error):
-            return EXIT_INTERRUPTED
         from .terminal import report_failure
 
         report_failure(error)

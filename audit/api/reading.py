@@ -97,7 +97,8 @@ class Reading:
     def check_again(self) -> None:
         """As the last check ran: with or without models, and as of the same day if one was given."""
         with open_record(self.state.record) as record:
-            [(started, as_of, models)] = record.rows("SELECT started, as_of, models FROM runs ORDER BY id DESC LIMIT 1")
+            last = record.rows("SELECT started, as_of, models FROM runs ORDER BY id DESC LIMIT 1")
+        started, as_of, models = last[0] if last else ("", "", True)
         chosen = replace(self.settings.models, enabled=self.settings.models.enabled and bool(models))
         self._scan(None if as_of == started else datetime.fromisoformat(as_of), replace(self.settings, models=chosen))
 

@@ -4,17 +4,18 @@ from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from ..model import Memory, Turn
 from ..parallel import spread
 from ..progress import Progress, tracked
 from ..review.redaction import Redactor
 from ..sources.contract import Reading, Revision, SourceFile
-from ..sources.decoding import UnreadableError, decode, read_bytes, split_lines
+from ..sources.decoding import SQLITE_SIGNATURE, UnreadableError, decode, read_bytes, split_lines
 from ..sources.layout import Passed
 from ..sources.live import LiveStore
 from ..sources.registry import Readers
-from ..store.ledger import Coverage
+from ..store.ledger import Coverage, Ledger
 from ..store.shards import Shards, shard_of
 from ..store.sources import NOT_READ, Extras, Source
 from .inventory import stats_of
@@ -54,8 +55,16 @@ class Importer:
     redactor: Redactor
     shards: Shards
     prints: dict[str, str]
-    covered: dict[str, list[Coverage]]
-    """By path, as the last scan left it."""
+    ledger: Ledger
+    """As the last scan left it."""
+
+    @cached_property
+    def _covered(self) -> dict[str, list[Coverage]]:
+        return self.ledger.coverage_by_path()
+
+    @cached_property
+    def _held_memories(self) -> set[str]:
+        return {known.memory.path for known in self.ledger.memories.values() if not known.gone}
 
     def take_in(self, entries: list[SourceFile | Passed], earlier: dict[str, Source], progress: Progress) -> Intake:
         unread, changed = self._sorted_out(entries, earlier)
@@ -105,7 +114,7 @@ class Importer:
         for file in files:
             name, reading = readings.get(file.path) or self.readers.read(file)
             source = self._prepared(file, name, reading)
-            coverage, rewritten = survey_sessions(source, reading.turns, self.covered.get(file.path, []))
+            coverage, rewritten = survey_sessions(source, reading.turns, self._covered.get(file.path, []))
             path, turns[file.path] = file.path, reading.turns
             intake.add(Intake({path: source}, {path: reading.memories}, {path: reading.revisions}, coverage, rewritten))
         intake.shards += filter(None, [self.shards.rewrite(shard, turns)])
@@ -113,6 +122,8 @@ class Importer:
 
     def _prepared(self, file: SourceFile, name: str, reading: Reading) -> Source:
         """Makes the reading fit to be stored."""
+        if not (name or reading.problem) and file.path in self._held_memories and _is_wiped(file):
+            reading.skip(0, "it is damaged: it held memories, and is now in no known format")
         if reading.is_partial:
             fill_in(reading, file.recall())
         apply_owners(reading.turns, self.owners)
@@ -128,6 +139,12 @@ class Importer:
         reading.turns = list(map(self.redactor.turn, reading.turns))
         reading.memories = list(map(self.redactor.memory, reading.memories))
         return self.redactor.item(source)
+
+
+def _is_wiped(file: SourceFile) -> bool:
+    """A store that was emptied on purpose is still a database, or JSON, or JSON Lines without a line."""
+    head = file.head.lstrip()
+    return not head.startswith((SQLITE_SIGNATURE, "[", "{")) if head else file.location.suffix != ".jsonl"
 
 
 def _line_sizes(file: SourceFile) -> list[tuple[int, int]]:

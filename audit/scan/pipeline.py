@@ -74,7 +74,7 @@ class Pipeline:
     ) -> int:
         checks, readers = chosen_checks(self.settings.checks), Readers.installed()
         earlier_shards = Shards(self.state.shards, shard_names)
-        importer = Importer(readers, owners, self._redactor, earlier_shards, prints, self.earlier.coverage_by_path())
+        importer = Importer(readers, owners, self._redactor, earlier_shards, prints, self.earlier)
         intake = importer.take_in(entries, earlier_sources, self.progress)
         if not self.earlier.memories and not any(source.records for source in intake.sources.values()):
             raise NothingToReadError(self._nothing_to_read(intake))

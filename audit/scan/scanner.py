@@ -43,7 +43,7 @@ def scan(
     root: Path, state: StateFolder, settings: Settings, as_of: datetime | None, progress: Progress, *, rebuild: bool
 ) -> int:
     """Bring the record and the index up to date. Returns the number of files that were read."""
-    with state.scan_lock(progress), open_record(state.record) as record:
+    with state.scan_lock(progress), open_record(state.record, progress) as record:
         recover(root, state, record)
         take_refusals(root, state, record)
         decisions = Decisions.load(record)

@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from importlib.metadata import entry_points
 
+from ..errors import pass_on_ctrl_c
 from ..language.standing import is_standing
 from .contract import STORE_TAG, NativeCall, Reader, Reading, SourceFile
 from .decoding import SQLITE_SIGNATURE, UnreadableError
@@ -29,6 +30,7 @@ class Readers:
             try:
                 loaded.append(entry.load())
             except Exception as error:  # a plugin can raise anything, and must not stop the other readers
+                pass_on_ctrl_c(error)
                 failures.append(f"The reader {entry.name} could not be loaded: {error}")
         readers = sorted((one for one in loaded if isinstance(one, Reader)), key=lambda reader: reader.fallback)
         return cls(readers, failures, {one.name: one for one in loaded if isinstance(one, LiveReader)})
@@ -79,6 +81,7 @@ class Readers:
         except RecursionError:
             reading.skip(0, "it is nested too deeply")
         except Exception as error:  # one file must never cost the whole scan
+            pass_on_ctrl_c(error)
             reading.skip(0, f"the reader failed ({type(error).__name__}: {error})")
         # A row that was lost could be any of them, and nobody can look, as they can in a text file.
         reading.is_partial |= is_database and reading.skipped > 0

@@ -30,6 +30,10 @@ def publish(state: StateFolder, tables: Tables, shards: list[str], record: Recor
         files = ", ".join(literal(state.shards / name) for name in shards)
         connection.execute(f"CREATE VIEW tier0_turns AS FROM read_parquet([{files}], hive_partitioning = false)")
         connection.execute(f"CREATE MACRO shown_path(path) AS path; {queries.load('schema/views')} COMMIT")
+        try:
+            connection.execute("CHECKPOINT")  # closing would do it too, but keep quiet about a full disk
+        except duckdb.FatalException as error:
+            raise OSError(str(error).rpartition("error: ")[2]) from error
     _replace(draft, state.index)
 
 

@@ -11,11 +11,16 @@ from typing import Any
 
 from ... import queries
 from ..errors import StateError
+from ..progress import Progress, silent
 from .state import StateFolder
 
 FORMAT_VERSION = 1
-BUSY_SECONDS = 120
+BUSY_SECONDS = 60
 NEW_RECORD_SECONDS = 2
+
+_ADVICE = dict.fromkeys(("SQLITE_CORRUPT", "SQLITE_NOTADB"), "Restore it from a backup.") | {
+    "SQLITE_BUSY": "Close the program that has it open, and try again."
+}
 
 
 def stamp(moment: datetime | None = None) -> str:
@@ -57,21 +62,31 @@ class Record:
 
 
 @contextmanager
-def open_record(location: Path) -> Generator[Record]:
+def open_record(location: Path, progress: Progress = silent) -> Generator[Record]:
     """Creates or migrates the file as needed."""
     _refuse_if_emptied(location)
     try:
-        with closing(sqlite3.connect(location, timeout=BUSY_SECONDS, isolation_level=None)) as connection:
+        with closing(sqlite3.connect(location, timeout=0, isolation_level=None)) as connection:
             record = Record(connection)
+            if progress is not silent and _is_locked(record):
+                progress("Waiting for the program that has the record locked", 0, 0)
+            record.run(f"PRAGMA busy_timeout = {BUSY_SECONDS * 1000}")
             record.run("PRAGMA synchronous = EXTRA")
             record.run("PRAGMA fullfsync = ON")  # on macOS, a plain sync stops at the drive's cache
             record.run("PRAGMA secure_delete = ON")
             _migrate(record, location)
             yield record
     except sqlite3.Error as error:
-        is_damaged = getattr(error, "sqlite_errorname", "") in ("SQLITE_CORRUPT", "SQLITE_NOTADB")
-        advice = "Restore it from a backup." if is_damaged else "What was being saved has been rolled back."
+        advice = _ADVICE.get(getattr(error, "sqlite_errorname", ""), "What was being saved has been rolled back.")
         raise StateError(f"The record {location} cannot be used ({error}). {advice}") from error
+
+
+def _is_locked(record: Record) -> bool:
+    try:
+        with record.transaction():
+            return False
+    except sqlite3.OperationalError as error:
+        return error.sqlite_errorname == "SQLITE_BUSY"
 
 
 def _refuse_if_emptied(location: Path) -> None:

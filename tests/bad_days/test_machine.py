@@ -2,17 +2,20 @@
 
 import os
 import signal
+import sqlite3
 import subprocess
 import sys
 import threading
+from contextlib import closing
 
 import pytest
 
+from memaudit.audit import Workspace
 from memaudit.audit.errors import ModelError, StateError
 from memaudit.audit.language.hub import model_file
 from memaudit.audit.language.models import EMBEDDING_MODEL, MODEL_FILES, Models
 from memaudit.audit.progress import silent
-from support import run, write
+from support import SAMPLES, run, write
 
 PROGRAM = [sys.executable, "-c", "import sys; from memaudit.tui.cli import main; sys.exit(main())"]
 DAMAGE = {
@@ -121,3 +124,58 @@ def test_with_no_network_the_download_is_not_started(monkeypatch):
     monkeypatch.setattr(huggingface_hub, "hf_hub_download", lambda *_: pytest.fail("it would retry for half a minute"))
     with pytest.raises(ModelError, match=r"could not be downloaded \(ConnectionError\)"):
         model_file("no/model", "config.json", "")
+
+
+@pytest.mark.parametrize(
+    "victim", ["memaudit.audit.scan.pipeline.publish", "memaudit.audit.sources.contract.read_head"]
+)
+def test_ctrl_c_that_duckdb_has_made_an_error_of(noted, monkeypatch, victim):
+    def interrupted(*_):
+        raise RuntimeError("Query interrupted")
+
+    monkeypatch.setattr(victim, interrupted)
+    outcome = run("check", noted.root)
+    assert (outcome.code, outcome.err.strip()) == (130, "")
+
+
+@pytest.mark.skipif(os.name != "posix", reason="a limit on the size of files")
+def test_a_disk_that_fills_while_the_index_is_written(noted):
+    import resource
+
+    def limit():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (600_000, 600_000))
+
+    command = [*PROGRAM, "check", noted.root, "--no-models"]
+    ended = subprocess.run(command, capture_output=True, preexec_fn=limit, check=False)
+    assert (ended.returncode, b"cannot be written" in ended.stderr) == (2, True)
+    assert noted.check().overview().complete
+
+
+def test_a_locked_record_is_named_at_once(noted, monkeypatch):
+    monkeypatch.setattr("memaudit.audit.store.record.BUSY_SECONDS", 0)
+    stages = []
+    with closing(sqlite3.connect(noted.check().state.record)) as other:
+        other.execute("BEGIN EXCLUSIVE")
+        with pytest.raises(StateError, match="Close the program that has it open"):
+            noted.check(progress=lambda stage, *_: stages.append(stage))
+    assert stages == ["Waiting for the program that has the record locked"]
+
+
+@pytest.mark.parametrize("wiped", [b"", bytes(8192), b"junk" * 100], ids=["emptied", "zeroed", "overwritten"])
+@pytest.mark.parametrize("name", ["edges.json", "store.db"])
+def test_a_wiped_store_does_not_pass_for_one_that_was_cleared(tmp_path, name, wiped):
+    sample = next(file for store in ("graphiti", "langgraph") for file in (SAMPLES / store).rglob(name))
+    store = write(tmp_path / "agent" / name, sample.read_bytes())
+    workspace = Workspace(store.parent, models=False)
+    before = [memory.id for memory in workspace.memories()]
+    write(store, wiped)
+    assert before
+    assert not workspace.check().overview.complete
+    assert [memory.id for memory in workspace.memories()] == before
+
+
+def test_checking_again_what_was_never_checked_to_its_end(noted):
+    workspace = noted.workspace()
+    workspace.name_owners([])
+    workspace.check_again()
+    assert workspace.is_checked

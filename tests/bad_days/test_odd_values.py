@@ -6,7 +6,6 @@ import shutil
 import sqlite3
 from contextlib import closing, suppress
 from dataclasses import asdict
-from pathlib import Path
 from random import Random
 
 import msgspec
@@ -15,9 +14,8 @@ import pytest
 from memaudit.audit.sources.contract import SourceFile
 from memaudit.audit.sources.records import parse_lenient_json
 from memaudit.audit.sources.registry import Readers
-from support import write
+from support import SAMPLES, write
 
-SAMPLES = Path(__file__).parents[1] / "samples"
 READERS = Readers.installed()
 EXAMPLES = int(os.getenv("FUZZ_EXAMPLES", "20"))
 IN_JSON = [None, -1, 1e300, 10**30, True, "", "x", "9999-12-31T23:59:59", "\ud83d", [], [None], {}, {"a": 1}]

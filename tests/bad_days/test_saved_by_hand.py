@@ -5,7 +5,6 @@ import gzip
 import re
 import shutil
 from dataclasses import asdict
-from pathlib import Path
 
 import pytest
 
@@ -16,9 +15,8 @@ from memaudit.audit.sources.contract import SourceFile
 from memaudit.audit.sources.discovery import layout_of
 from memaudit.audit.sources.mapped.hints import with_mappings
 from memaudit.audit.sources.registry import Readers
-from support import write
+from support import SAMPLES, write
 
-SAMPLES = Path(__file__).parents[1] / "samples"
 READERS = Readers.installed()
 
 NOTES = {

@@ -2,6 +2,6 @@
 
 from .agent import Agent, Chat
 from .command import run
-from .files import tree_bytes, write
+from .files import SAMPLES, tree_bytes, write
 
-__all__ = ["Agent", "Chat", "run", "tree_bytes", "write"]
+__all__ = ["SAMPLES", "Agent", "Chat", "run", "tree_bytes", "write"]

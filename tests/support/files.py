@@ -1,5 +1,8 @@
 import json
 import textwrap
+from pathlib import Path
+
+SAMPLES = Path(__file__).parents[1] / "samples"
 
 
 def write(location, content):

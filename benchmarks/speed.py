@@ -6,20 +6,23 @@ python benchmarks/speed.py [--messages 200000] [--memories 5000] [--models] [--k
 import argparse
 import json
 import os
+import shutil
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
 from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
 from datetime import UTC, datetime
 from pathlib import Path
 
 import duckdb
-from large_workspace import make_workspace, message_record
+from large_workspace import FACTS, Author, make_workspace, message_record
 
 PROGRAM = Path(sys.executable).with_name("memaudit")
 REPEATS = 3
+AUTHOR = Author()
 
 
 def yardstick(root: Path, scratch: Path) -> float:
@@ -34,6 +37,7 @@ def timed(state: Path, *arguments: str | Path) -> tuple[float, int]:
     """Seconds, and the most megabytes held at once."""
     started = time.perf_counter()
     environment = os.environ | {"MEMAUDIT_HOME": str(state)}
+    environment.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed program is compiled
     process = subprocess.Popen([PROGRAM, *arguments], stdout=subprocess.DEVNULL, env=environment)
     _, status, usage = os.wait4(process.pid, 0)
     if os.waitstatus_to_exitcode(status) not in (0, 1):
@@ -42,16 +46,23 @@ def timed(state: Path, *arguments: str | Path) -> tuple[float, int]:
 
 
 def add_message_and_memory(root: Path) -> None:
-    fact = f"the spare key is in locker {time.time_ns() % 1000}"
-    record = message_record(str(time.time_ns()), datetime.now(UTC), {"role": "user", "content": fact})
+    said, noted = AUTHOR.fill(*AUTHOR.chance.choice(FACTS))
+    record = message_record(str(time.time_ns()), datetime.now(UTC), {"role": "user", "content": said})
     with (root / "agents/main/sessions/session-0.jsonl").open("a") as transcript:
         transcript.write(json.dumps(record) + "\n")
     with (root / "workspace/memory/neither-0.md").open("a") as notes:
-        notes.write(f"- {fact}\n")
+        notes.write(f"- {noted}\n")
 
 
 def measure(root: Path, scratch: Path, *, with_models: bool) -> None:
-    unit = statistics.median(yardstick(root, scratch) for _ in range(REPEATS))
+    with ProcessPoolExecutor(1) as elsewhere:  # a child's count of memory starts from its parent's
+        unit = statistics.median(elsewhere.submit(yardstick, root, scratch).result() for _ in range(REPEATS))
+    timed(
+        scratch / "warm-up",
+        "check",
+        Path(__file__).parents[1] / "sample_data",
+        *([] if with_models else ["--no-models"]),
+    )
     state = scratch / "state"
     print(f"{'yardstick':<32}{unit:7.2f} s")
 
@@ -62,9 +73,9 @@ def measure(root: Path, scratch: Path, *, with_models: bool) -> None:
     def check() -> tuple[float, int]:
         return timed(state, "check", root, "--no-models")
 
-    row("first check --no-models", check, 1)
+    row("first check --no-models", lambda: shutil.rmtree(state, ignore_errors=True) or check())
     row("nothing changed", check)
-    row("one new message and memory", lambda: add_message_and_memory(root) or check(), 1)
+    row("one new message and memory", lambda: add_message_and_memory(root) or check(), 5)
     row("trace", lambda: timed(state, "trace", "neither-0.md:1", "-w", root))
     row("sql", lambda: timed(state, "sql", "SELECT count(*) FROM quotes", "-w", root))
     row("--help", lambda: timed(state, "--help"))

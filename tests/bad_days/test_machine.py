@@ -133,7 +133,7 @@ def test_ctrl_c_that_duckdb_has_made_an_error_of(noted, monkeypatch, victim):
     def interrupted(*_):
         raise RuntimeError("Query interrupted")
 
-    monkeypatch.setattr(victim, interrupted)
+    monkeypatch.setattr(f"memaudit.audit.{victim}", interrupted)
     outcome = run("check", noted.root)
     assert (outcome.code, outcome.err.strip()) == (130, "")
 

@@ -30,6 +30,7 @@ from ..store.record import stamp
 from ..store.sources import Source
 
 MAX_DEPENDANTS_COUNTED = 100
+SIFTING = "Checking memories"
 
 
 @dataclass
@@ -134,7 +135,7 @@ class Sieve:
 
     @classmethod
     def of(cls, name: str, test: Callable[[Memory, Case], object]) -> "Sieve":
-        return cls(name, lambda batch, case: {one.id: bool(test(one, case)) for one in batch.each("Checking memories")})
+        return cls(name, lambda batch, case: {one.id: bool(test(one, case)) for one in batch.each(SIFTING)})
 
     def caught_in(self, batch: Batch, case: Case) -> dict[str, Any]:
         return {memory_id: found for memory_id, found in self.look(batch, case).items() if found}

@@ -1,21 +1,17 @@
 """Two statements side by side, and the verdict that the later one overturns the earlier."""
 
-import re
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
-from ..language.change_cues import CHANGE, COMPLAINT, SHIFT
-from ..language.cues import holds
 from ..language.words import language_of
 from .docket import Docket
 from .statement import Statement
 
 ClashKind = Literal["value", "ended", "settled", "reversed"]
 
-SHORT_MESSAGE_CHARS = 200
-# The strength from which a clash is worth a person's time.
-CONVINCING = 0.5
+# The strengths from which a clash is reported at all, and is worth a person's time.
+MIN_STRENGTH, CONVINCING = 0.46, 0.5
 
 
 @dataclass
@@ -38,14 +34,6 @@ class Pair:
     def closeness(self) -> float:
         """How likely the two are about one thing."""
         return max(self.words, (self.words + self.meaning) / 2)
-
-    @cached_property
-    def announces_change(self) -> bool:
-        return self.new.says(CHANGE) or self._said_in_one_breath(CHANGE)
-
-    @cached_property
-    def hints_at_change(self) -> bool:
-        return self.announces_change or self.new.original.says(SHIFT) or self._said_in_one_breath(COMPLAINT)
 
     @cached_property
     def shared(self) -> frozenset[str]:
@@ -82,12 +70,6 @@ class Pair:
     def is_said(self) -> bool:
         """Whether the new statement is the owner's own, or comes from something said."""
         return self.new.turn is not None or self.new.source is not None
-
-    def _said_in_one_breath(self, cue: re.Pattern[str]) -> bool:
-        """In a short message, a cue in one sentence speaks for the others."""
-        said = self.new.original
-        is_short = said.turn is not None and len(said.turn.text) < SHORT_MESSAGE_CHARS
-        return holds(said.turn.text, cue) if said.turn and is_short else said.says(cue)
 
 
 @dataclass

@@ -33,6 +33,7 @@ class Docket:
         self._of_memory: dict[str, tuple[list[Statement], Reads]] = {}
         self._of_turn: dict[tuple[str, int, int], list[Statement]] = {}
         self._weights = ByWord(self._weigh)
+        self._masses: dict[frozenset[str], float] = {}
 
     def of_memory(self, memory: Memory) -> list[Statement]:
         if memory.id not in self._of_memory:
@@ -134,7 +135,9 @@ class Docket:
 
     def mass(self, some_terms: frozenset[str]) -> float:
         note(some_terms)
-        return math.fsum(map(self._weights.__getitem__, some_terms))
+        if (mass := self._masses.get(some_terms)) is None:
+            mass = self._masses[some_terms] = math.fsum(map(self._weights.__getitem__, some_terms))
+        return mass
 
     def share(self, part: frozenset[str], within: frozenset[str]) -> float:
         """How much of `part` is found in `within`."""
@@ -147,18 +150,18 @@ class Docket:
 
     def overlap(self, one: Statement, other: Statement) -> float:
         shared = one.topic & other.topic
-        beside = ((one.topic & other.around) | (one.around & other.topic)) - shared
+        beside = other.has_around(one.topic - shared) | one.has_around(other.topic - shared)
         if not (shared or beside):
             return 0.0
         found = self.mass(shared) + AROUND_SHARE * self.mass(beside)
         # A sentence of a word or two matches anything that has the word, unless the other is as short.
         least = 0 if shared == one.topic | other.topic else SHORT_SENTENCE_TERMS * self.search.index.weight("")
-        masses = [
-            max(self.mass(side.topic) + AROUND_SHARE * self.mass(beside - side.topic), least) for side in (one, other)
-        ]
-        if not all(masses):
-            return 0.0
-        return min(found / math.sqrt(masses[0] * masses[1]), 1) * (1 if shared else ONLY_AROUND_SHARE)
+        masses = max(self._mass_of(one, beside), least) * max(self._mass_of(other, beside), least)
+        return min(found / math.sqrt(masses), 1) * (1 if shared else ONLY_AROUND_SHARE) if masses else 0.0
+
+    def _mass_of(self, side: Statement, beside: frozenset[str]) -> float:
+        own = self.mass(side.topic)
+        return own + AROUND_SHARE * self.mass(beside - side.topic) if beside else own
 
     def _weigh(self, term: str) -> float:
         # Most pairs of characters or syllables are no words, and those occur just once.
@@ -171,9 +174,12 @@ class Docket:
             same_values = statement.values_shared_with(candidate)
             return self.overlap(statement, candidate) + self.share(statement.topic, candidate.topic) + same_values / 2
 
-        best = max(said, key=fit, default=None)
-        is_translated = best is not None and len(said) == 1 and language_of(best.text) != language_of(statement.text)
-        return best if best and (fit(best) >= MIN_SOURCE_FIT or is_translated) else None
+        if len(said) == 1:
+            is_translated = language_of(said[0].text) != language_of(statement.text)
+            if is_translated or self.share(statement.topic, said[0].topic) >= MIN_SOURCE_FIT:
+                return said[0]
+        fits = list(map(fit, said))
+        return said[fits.index(max(fits))] if max(fits, default=0) >= MIN_SOURCE_FIT else None
 
     def _names_in_profile(self) -> frozenset[str]:
         """Where transcripts give the owner no name, the memory about them does."""

@@ -57,9 +57,7 @@ def find(pair: Pair) -> Clash | None:
 
 def _is_eligible(pair: Pair) -> bool:
     old, new = pair.old, pair.new
-    if not any(map(new.says, (ENDED, LEFT_BEHIND, CHANGE))):
-        return False
-    if new.is_open_task or new.says(EXCEPTION) or new.says(_IF):
+    if not new.tells_of_an_end or new.is_open_task or new.says(EXCEPTION) or new.says(_IF):
         return False
     if old.is_ticked or pair.is_outsiders or any(map(old.says, (ENDED, HISTORY, LEFT_BEHIND))):
         return False

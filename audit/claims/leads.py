@@ -7,14 +7,13 @@ from ..language.models import Models
 from ..model import Memory
 from ..reuse.reads import Batch
 from . import ending, reversal, settling, value_change
-from .clash import Clash, Pair
+from .clash import MIN_STRENGTH, Clash, Pair
 from .docket import Docket
 from .pairing import add_meaning, is_close, possible_pairs
 from .rivals import Rivals
 
 RELATIONS = (settling.find, value_change.find, ending.find, reversal.find)
 STAGE = "Comparing claims"
-MIN_STRENGTH = 0.46
 
 
 class Lead(NamedTuple):

@@ -4,7 +4,7 @@ from ..language.change_cues import CHANGE, EXCEPTION, HISTORY, RECANTING
 from ..language.cues import REPORTED
 from ..language.words import plain
 from . import stance
-from .clash import Clash, Pair, strength
+from .clash import MIN_STRENGTH, Clash, Pair, strength
 from .statement import sentences, topic_of
 
 # How close the two must be, by what else speaks for a reversal.
@@ -30,37 +30,41 @@ def is_worth_asking(pair: Pair) -> bool:
 
 
 def find(pair: Pair) -> Clash | None:
-    if pair.closeness < (NEEDED_WHEN_RELAXED if pair.is_said else NEEDED_WITH_MODEL) * DOUBT or not _is_eligible(pair):
+    if pair.closeness < (NEEDED_WHEN_RELAXED if pair.is_said else NEEDED_WITH_MODEL) * DOUBT:
         return None
     found = max(_when_relaxed(pair), _when_announced(pair) or _when_unannounced(pair))
-    return Clash(pair, "reversed", found) if found else None
+    return Clash(pair, "reversed", found) if found and _is_eligible(pair) else None
 
 
 def _when_relaxed(pair: Pair) -> float:
     """A ban is lifted, or approval waived. The new rule seldom repeats the words of the old."""
     old, new = pair.old, pair.new
-    if pair.shared and stance.waives_approval(old, new) and not _is_scoped(pair):
+    if stance.waives_approval(old, new) and pair.shared and not _is_scoped(pair):
         return strength(pair.closeness, NEEDED_WHEN_RELAXED if _is_announced(pair) else NEEDED_WITH_MODEL * DOUBT)
-    is_lifted = _is_announced(pair) and pair.announces_change and stance.lifts_a_ban(old, new)
+    is_lifted = _is_announced(pair) and pair.new.announces_change and stance.lifts_a_ban(old, new)
     return strength(pair.closeness, NEEDED_WHEN_RELAXED) if is_lifted and old.original.is_negated else 0
 
 
 def _when_announced(pair: Pair) -> float:
     """The model objects to many harmless pairs, so alone it needs the owner's word that something changed."""
-    if not _is_announced(pair):
+    if not _is_announced(pair) or strength(pair.closeness, NEEDED_WITH_CHANGE) < MIN_STRENGTH:
         return 0
     is_same_matter = pair.meaning > SAME_MATTER_MEANING or pair.new.original.says(CHANGE)
     if not (_is_opposed(pair) or (_model_objects(pair) and is_same_matter) or pair.new.or_its_source_says(RECANTING)):
         return 0
-    doubts = (not pair.announces_change) + _model_is_below(pair, MODEL_AGREES)
+    doubts = (not pair.new.announces_change) + _model_is_below(pair, MODEL_AGREES)
     return strength(pair.closeness * DOUBT**doubts, NEEDED_WITH_CHANGE)
 
 
 def _when_unannounced(pair: Pair) -> float:
-    old, new = pair.old, pair.new
-    if pair.new_is_logged or not _is_opposed(pair) or _is_scoped(pair) or _is_repeated(pair):
+    if pair.new_is_logged or (found := _if_opposed(pair)) < MIN_STRENGTH:
         return 0
-    if _model_objects(pair) or (pair.is_ordered and pair.announces_change):
+    return found if _is_opposed(pair) and not (_is_scoped(pair) or _is_repeated(pair)) else 0
+
+
+def _if_opposed(pair: Pair) -> float:
+    old, new = pair.old, pair.new
+    if _model_objects(pair) or (pair.is_ordered and new.announces_change):
         return strength(pair.closeness * (1 if pair.is_ordered else UNORDERED_DOUBT), NEEDED_WITH_MODEL)
     # Lines that both deny something mostly agree, in other words.
     if old.is_negated != new.is_negated and not _model_is_below(pair, MODEL_WAVERS):
@@ -80,7 +84,7 @@ def _is_eligible(pair: Pair) -> bool:
 
 
 def _is_announced(pair: Pair) -> bool:
-    return pair.is_ordered and pair.is_said and pair.hints_at_change
+    return pair.is_ordered and pair.is_said and pair.new.hints_at_change
 
 
 def _is_opposed(pair: Pair) -> bool:

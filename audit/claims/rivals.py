@@ -3,11 +3,13 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import lru_cache, partial
 from typing import TypeVar
 
 import numpy as np
 
-from ..language.cues import REPORTED
+from ..language.change_cues import CHANGE, COMPLAINT, ENDED, LEFT_BEHIND, SHIFT
+from ..language.cues import REPORTED, holds
 from ..language.models import Models
 from ..language.standing import is_aside
 from ..language.term_index import MAX_LENGTH_FACTOR, best, coverage
@@ -28,6 +30,8 @@ NEAREST_BY_MEANING = 5
 MAX_MEMORIES_EMBEDDED = 3000
 # Among thousands of claims, a rival that holds less of one than this is there by chance, and is not parsed.
 MIN_SHARE_AMONG_MANY = 0.25
+# With no word of a change in it, a rival clashes only if it says nearly the same.
+MIN_QUIET_SHARE = 0.45
 MIN_SHARE_OF_COMMON_WORDS = 0.5
 
 
@@ -74,24 +78,33 @@ class Rivals:
         docket = self.docket
         wanted = frozenset().union(*(side.topic for old in docket.of_memory(claim) for side in old.versions))
         weights = docket.weights(wanted)
-        turns = _later_words(claim, wanted, docket)
+        turns = _later_words(claim, wanted, docket, self._least)
         note([f"like {claim.id}", *(f"born of {turn.id}" for turn in turns)])
-        alike = {
-            other.id: other
-            for other in self._peers.nearest(claim, wanted, NEAREST) + docket.search.like(claim, NEAREST)
-        }
-        others = [other for other in self._holding(weights, alike.values()) if not self._is_chance(weights, other)]
+        peers = self._peers.nearest(claim, wanted, NEAREST, self._least)
+        alike = {other.id: other for other in peers + docket.search.like(claim, NEAREST, self._least)}
+        holding = partial(self._holding, weights, any(old.is_open_task for old in docket.of_memory(claim)))
+        others = [other for other in holding(alike.values()) if not self._is_chance(weights, other)]
         others += self._by_meaning.get(claim.id, [])
-        others += self._holding(weights, (one for turn in turns for one in self._born_of.get(turn.id, [])[:NEAREST]))
+        others += holding(one for turn in turns for one in self._born_of.get(turn.id, [])[:NEAREST])
         rivals = {other.id: other for other in others if _is_rival(claim, other, docket)}
         noted = [new for rival in rivals.values() for new in docket.of_memory(rival)]
-        return noted + [new for turn in self._holding(weights, turns) for new in docket.of_turn(turn)]
+        return noted + [new for turn in holding(turns) for new in docket.of_turn(turn)]
 
-    def _holding(self, weights: dict[str, float], items: Iterable[Worded]) -> list[Worded]:
+    def _holding(self, weights: dict[str, float], is_task: bool, items: Iterable[Worded]) -> list[Worded]:
         """Those that hold enough of the terms."""
         if not self._least:
             return list(items)
-        return [item for item in items if coverage(weights, terms(item.text[:COMPARED_CHARS])) >= self._least]
+        shares = ((item, coverage(weights, terms(item.text[:COMPARED_CHARS]))) for item in items)
+        return [
+            item
+            for item, share in shares
+            if share >= MIN_QUIET_SHARE or (share >= self._least and (is_task or self._stirs(item)))
+        ]
+
+    def _stirs(self, item: Memory | Turn) -> bool:
+        """Whether it has a word of change, or the quote behind it has."""
+        quote = self.docket.source_turn(item) if isinstance(item, Memory) else None
+        return _speaks_of_change(item.text) or (quote is not None and _speaks_of_change(quote.text))
 
     def _is_chance(self, weights: dict[str, float], other: Memory) -> bool:
         """Whether the two share no name, and only a little of what so many of the conversations mention."""
@@ -102,6 +115,11 @@ class Rivals:
         if math.fsum(map(index.weight, shared)) > index.chance_score or docket.names_among(shared):
             return False
         return coverage(weights, shared) < MIN_SHARE_OF_COMMON_WORDS
+
+
+@lru_cache(maxsize=100_000)
+def _speaks_of_change(text: str) -> bool:
+    return any(holds(text[:COMPARED_CHARS], cue) for cue in (SHIFT, CHANGE, ENDED, LEFT_BEHIND, COMPLAINT))
 
 
 def _by_source_turn(docket: Docket) -> dict[str, list[Memory]]:
@@ -118,8 +136,9 @@ def _few_messages(scope: str, docket: Docket) -> list[int] | None:
     return said.tolist() if len(said := docket.corpus.owners_in(scope)) <= FEW_MESSAGES else None
 
 
-def _later_words(claim: Memory, wanted: frozenset[str], docket: Docket) -> list[Turn]:
+def _later_words(claim: Memory, wanted: frozenset[str], docket: Docket, least_share: float) -> list[Turn]:
     corpus, born = docket.corpus, docket.born(claim)
+    least = least_share * sum(corpus.index.weights(wanted).values())
     wanted |= terms(claim.text)
     if (said := _few_messages(claim.scope, docket)) is not None:
         # One user among many: what is common among the others may be telling here.
@@ -127,7 +146,7 @@ def _later_words(claim: Memory, wanted: frozenset[str], docket: Docket) -> list[
         turns = [turn for turn in turns if not born or (turn.ts and turn.ts > born)]
     else:
         chance = corpus.index.chance_score
-        found, scores = corpus.owners_index.search(corpus.index.weights(wanted), chance / MAX_LENGTH_FACTOR)
+        found, scores = corpus.owners_index.search(corpus.index.weights(wanted), max(chance / MAX_LENGTH_FACTOR, least))
         allowed = (scores > chance) & corpus.in_scope(claim.scope)[found]
         allowed &= corpus.times[found] > born.timestamp() if born else True
         turns = [corpus.turns[at] for at in best(found[allowed], scores[allowed], NEAREST)]

@@ -43,7 +43,7 @@ def lifts_a_ban(old: Statement, new: Statement) -> bool:
 
 
 def waives_approval(old: Statement, new: Statement) -> bool:
-    return old.or_its_source_says(_APPROVAL) and not old.or_its_source_says(_WAIVER) and new.says(_WAIVER)
+    return old.or_its_source_says(_APPROVAL) and new.says(_WAIVER) and not old.or_its_source_says(_WAIVER)
 
 
 def _works(statement: Statement) -> bool | None:

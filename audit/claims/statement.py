@@ -17,6 +17,7 @@ MAX_SENTENCE_CHARS = 400
 MAX_PLAIN_CHARS = 240
 MAX_PLAIN_SENTENCES = 3
 MAX_AROUND_CHARS = 600
+SHORT_MESSAGE_CHARS = 200
 
 _SENTENCE_BREAK = re.compile(r"(?<=[.!?])(?<!\be\.g\.)(?<!\bvs\.)[*\"”)]*\s+|[;；]\s*|(?<=[。！？])|\n")
 _CLAUSE_BREAK = re.compile(
@@ -63,6 +64,14 @@ class Statement:
     @cached_property
     def around(self) -> frozenset[str]:
         return frozenset[str]().union(*map(topic_of, self.setting))
+
+    @cached_property
+    def _terms_around(self) -> frozenset[str]:
+        return frozenset[str]().union(*map(terms, self.setting))
+
+    def has_around(self, wanted: frozenset[str]) -> frozenset[str]:
+        """Most often none, which shows without reading the values out of the setting."""
+        return frozenset() if wanted.isdisjoint(self._terms_around) else wanted & self.around
 
     @cached_property
     def names(self) -> frozenset[str]:
@@ -120,6 +129,19 @@ class Statement:
             return True
         return is_question(self.text) and not (_REQUEST.match(self.text) and self.says(change_cues.CHANGE))
 
+    @cached_property
+    def announces_change(self) -> bool:
+        return self.says(change_cues.CHANGE) or self._was_said_with(change_cues.CHANGE)
+
+    @cached_property
+    def hints_at_change(self) -> bool:
+        is_shifted = self.announces_change or self.original.says(change_cues.SHIFT)
+        return is_shifted or self._was_said_with(change_cues.COMPLAINT)
+
+    @cached_property
+    def tells_of_an_end(self) -> bool:
+        return any(map(self.says, (change_cues.ENDED, change_cues.LEFT_BEHIND, change_cues.CHANGE)))
+
     @property
     def original(self) -> "Statement":
         """The words that it came from, or itself."""
@@ -140,6 +162,11 @@ class Statement:
 
     def or_its_source_says(self, cue: re.Pattern[str]) -> bool:
         return any(version.says(cue) for version in self.versions)
+
+    def _was_said_with(self, cue: re.Pattern[str]) -> bool:
+        """In a short message, a cue in one sentence speaks for the others."""
+        turn = self.original.turn
+        return holds(turn.text, cue) if turn and len(turn.text) < SHORT_MESSAGE_CHARS else self.original.says(cue)
 
 
 @lru_cache(maxsize=100_000)

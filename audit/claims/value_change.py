@@ -50,10 +50,12 @@ _REPLACED = re.compile(
 
 
 def find(pair: Pair) -> Clash | None:
+    if not _could_differ(pair):
+        return None
     if any(side.is_open_task or side.is_opinion or side.says(EXCEPTION) for side in (pair.old, pair.new)):
         return None
     is_report = pair.new.turn is not None and (pair.new.says(EVENT) or pair.new.says(_JUST_NOW))
-    if (pair.new_is_logged or is_report) and not pair.hints_at_change:
+    if (pair.new_is_logged or is_report) and not pair.new.hints_at_change:
         return None  # a reading, true at its time
     if _values_differ(pair) or _words_differ(pair.old, pair.new):
         if _has_other_subject(pair):
@@ -68,21 +70,31 @@ def find(pair: Pair) -> Clash | None:
     return Clash(pair, "value", strength(score, _needed(pair)))
 
 
+def _could_differ(pair: Pair) -> bool:
+    """A quick look, which most pairs fail."""
+    old, new = pair.old, pair.new
+    if ":" in old.text or "：" in old.text or "@" in old.text or old.says(_ATTRIBUTE_VERB):
+        return True
+    return bool(old.values and new.values) or (new.turn is not None and (new.says(CHANGE) or new.says(_HANDOVER)))
+
+
 def _needed(pair: Pair) -> float:
     old, new = pair.old, pair.new
     if pair.is_said:
-        if pair.is_ordered and (pair.hints_at_change or _counts_alike(pair)):
-            return NEEDED_WITH_CHANGE if pair.hints_at_change else NEEDED_WITH_CHANGE_NOTED
+        if pair.is_ordered and (pair.new.hints_at_change or _counts_alike(pair)):
+            return NEEDED_WITH_CHANGE if pair.new.hints_at_change else NEEDED_WITH_CHANGE_NOTED
         return NEEDED_IN_PASSING if new.turn else NEEDED_UNANNOUNCED
     if old.memory and "subject" in old.memory.tags and _words_differ(old, new):
         return NEEDED_WITH_CHANGE  # the store itself says that both are about one thing
     if not old.is_curated and old.topic != new.topic:
         return NEEDED_IN_LOOSE_NOTES
-    return NEEDED_WITH_CHANGE_NOTED if pair.is_ordered and pair.announces_change else NEEDED_UNANNOUNCED
+    return NEEDED_WITH_CHANGE_NOTED if pair.is_ordered and pair.new.announces_change else NEEDED_UNANNOUNCED
 
 
 def _values_differ(pair: Pair) -> bool:
     old, new = pair.old, pair.new
+    if not (old.values and new.values):
+        return False
     former = " ".join(_REPLACED.findall(new.text))
     current = [value for value in new.values if value.written not in former]
     for value in old.values:
@@ -97,10 +109,10 @@ def _still_holds(value: Value, rivals: list[Value], pair: Pair) -> bool:
     """Whether the old value is restated, or is the date of something that happened."""
     if value.kind in ("duration", "weekday") and pair.old.says(_BACK_THEN):
         return True
-    if value.kind == "date" and (pair.old.says(HISTORY) or not (pair.hints_at_change and pair.is_said)):
+    if value.kind == "date" and (pair.old.says(HISTORY) or not (pair.new.hints_at_change and pair.is_said)):
         return True
     is_only_one = sum(map(value.is_like, pair.old.values)) == 1
-    is_named_to_be_changed = pair.new.turn is not None and pair.hints_at_change and is_only_one
+    is_named_to_be_changed = pair.new.turn is not None and pair.new.hints_at_change and is_only_one
     return value.is_among(rivals) and not is_named_to_be_changed
 
 
@@ -154,7 +166,7 @@ def _names_differ(pair: Pair) -> bool:
 
 
 def _words_differ(old: Statement, new: Statement) -> bool:
-    addresses = [set(_ADDRESS.findall(side.text)) for side in (old, new)]
+    addresses = [set(_ADDRESS.findall(side.text) if "@" in side.text else ()) for side in (old, new)]
     if all(len(found) == 1 for found in addresses) and addresses[0] != addresses[1] and old.says(_ONLY):
         return True
     for pattern in (_KEYED, _ATTRIBUTE) if old.says(_ATTRIBUTE_VERB) else (_KEYED,):
@@ -182,7 +194,7 @@ def _is_same_attribute(old: Statement, new: Statement) -> bool:
 
 
 def _names_the_old_value(pair: Pair) -> bool:
-    return pair.hints_at_change and any(map(pair.old.values_shared_with, pair.new.versions))
+    return pair.new.hints_at_change and any(map(pair.old.values_shared_with, pair.new.versions))
 
 
 def _has_other_subject(pair: Pair) -> bool:
@@ -190,7 +202,7 @@ def _has_other_subject(pair: Pair) -> bool:
     differs_in_words = _words_differ(old, new)
     if not differs_in_words and _own_names(old, new, pair.docket) and _own_names(new, old, pair.docket):
         return True
-    if pair.hints_at_change:
+    if pair.new.hints_at_change:
         return False
     # Two lines that differ in one word and one value are a list: a morning job and an evening job.
     is_list = pair.are_siblings and old.topic - new.topic and new.topic - old.topic and not differs_in_words

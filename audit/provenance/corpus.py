@@ -41,6 +41,7 @@ class Corpus:
         reaches_memory[is_result] |= np.array(list(map(memory_paths.mentioned_in, turns.result_targets)), bool)
         self.is_readback = turns.voiced(_is_a_tools_answer) & reaches_memory
         self.is_evidence = turns.voiced(_can_be_evidence) & ~self.is_readback
+        self.is_heard = self.is_evidence & turns.voiced(lambda voice: voice.speaker_kind != "agent")
         self.has_echoes = bool(self.is_prompt.any() or self.is_readback.any())
         self._starts: list[int] = [*run_starts(turns.files << 32 | turns.session_of).tolist(), len(turns)]
         self.sessions: dict[str, list[range]] = defaultdict(list)

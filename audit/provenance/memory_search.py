@@ -32,9 +32,9 @@ class MemorySearch:
         note((path,))
         return self._by_path.get(path, [])
 
-    def like(self, memory: Memory, count: int) -> list[Memory]:
+    def like(self, memory: Memory, count: int, least_share: float = 0) -> list[Memory]:
         """The memories of the same scope that share most words with this one."""
-        return self.everything.nearest(memory, terms(memory.text), count)
+        return self.everything.nearest(memory, terms(memory.text), count, least_share)
 
     def share_in(self, text: str, other: Memory) -> float:
         """How much of a text is found in a memory."""

@@ -11,12 +11,12 @@ from ..parallel import spread
 from ..progress import Progress
 from ..reuse.facts import digest, named_facts
 from ..reuse.memo import Entry, Memo
-from ..reuse.reads import Batch, key_of
+from ..reuse.reads import Batch
 from .candidates import Inquiry, is_older_than_transcripts
 from .corpus import Corpus
 from .evidence import weigh
 from .neighbours import Neighbours, add_neighbours, shares_of
-from .ranking import best_first, rank
+from .ranking import STAGE, best_first, rank
 
 MEMORIES_WORTH_SPREADING = 500
 
@@ -45,11 +45,10 @@ def find_quotes(
         return [(key, Entry.of(origin, batch.reads[key])) for key, origin in origins.items()]
 
     touched = neighbours.with_theirs(inquiries.keys() - memo.entries.keys())
-    # By file, so that neighbours stay together, but so that the costly files do not all fall to one core.
-    in_order = sorted(filter(touched.__contains__, inquiries), key=lambda key: key_of(inquiries[key].memory.path))
+    in_order = list(filter(touched.__contains__, inquiries))
     # The models use every core by themselves.
     is_much = len(touched) > MEMORIES_WORTH_SPREADING and not models.enabled
-    memo.entries.update(spread(quote, in_order, progress, is_worth_it=is_much))
+    memo.entries.update(spread(quote, in_order, STAGE, progress, is_worth_it=is_much))
     if not models.failures:
         memo.save()
     return memo.results(Origin)

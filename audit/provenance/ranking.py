@@ -11,6 +11,8 @@ from .signals import Candidate, examine
 
 STAGE = "Tracing memories"
 CANDIDATES_EMBEDDED = 6
+# Meaning cannot make up such a lead in log-odds, nor add much to the support of so many words.
+SETTLED_LEAD, SETTLED_WORDS = 2.0, 0.6
 
 
 def rank(batch: Batch, inquiries: dict[str, Inquiry], corpus: Corpus, models: Models) -> dict[str, list[Candidate]]:
@@ -38,8 +40,10 @@ def names_pattern(corpus: Corpus) -> re.Pattern[str]:
 
 
 def _open(candidates: list[Candidate]) -> list[Candidate]:
-    """Those that words have not settled."""
-    return candidates[:CANDIDATES_EMBEDDED]
+    """None, where words have settled it."""
+    is_matched = bool(candidates) and candidates[0].words >= SETTLED_WORDS
+    is_settled = is_matched and all(candidates[0].odds - other.odds >= SETTLED_LEAD for other in candidates[1:2])
+    return [] if is_settled else candidates[:CANDIDATES_EMBEDDED]
 
 
 def _as_spoken(text: str, subject: str) -> str:

@@ -68,7 +68,7 @@ def examine(inquiry: Inquiry, corpus: Corpus) -> list[Candidate]:
     in_order = [term for term in all_terms(inquiry.memory.text) if term in weights]
     leading = weights | {term: weights[term] / (1 + at / 3) for at, term in reversed(list(enumerate(in_order)))}
     phrases = set(pairwise(in_order))
-    recency, period = _recency(inquiry, corpus), set(inquiry.period)
+    recency = _recency(inquiry, corpus)
     candidates: list[Candidate] = []
     for position in inquiry.positions:
         turn = corpus.turns[position]
@@ -91,7 +91,7 @@ def examine(inquiry: Inquiry, corpus: Corpus) -> list[Candidate]:
             "is_subject": float(subject == turn.speaker),
             "first_person": min(len(FIRST_PERSON.findall(passage)), 3) / 3,
             "is_agent": float(turn.speaker_kind == "agent"),
-            "in_period": float(position in period),
+            "in_period": float(position in inquiry.period),
             "recency": recency.get(position, 0),
         }
         candidates.append(Candidate(position, start, end, coverage(weights, found)))
@@ -129,7 +129,9 @@ def _recency(inquiry: Inquiry, corpus: Corpus) -> dict[int, float]:
         return {}
     recency: dict[int, float] = {}
     level, has_heard = 1.0, False
-    for position in inquiry.period[:RECENCY_TURNS]:
+    recent = inquiry.period[:RECENCY_TURNS]
+    furthest = min(filter(recent.__contains__, inquiry.positions), default=inquiry.birth.position)
+    for position in recent[: inquiry.birth.position - furthest]:
         turn = corpus.turns[position]
         recency[position] = level
         if turn.kind == "say" and turn.speaker_kind != "agent":

@@ -83,7 +83,7 @@ class Importer:
 
         is_much = sum(size for file in changed for size, *_ in stats_of(file)) > BYTES_WORTH_SPREADING
         fresh = Intake()
-        for part in spread(store, sorted(files), progress, is_worth_it=is_much):
+        for part in spread(store, sorted(files), STAGE, progress, is_worth_it=is_much):
             fresh.add(part)
         fresh.sources = unread | {file.path: fresh.sources[file.path] for file in changed}
         fresh.memories = {file.path: fresh.memories[file.path] for file in changed}

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from ..checks.contract import Case, Check
+from ..checks.contract import SIFTING, Case, Check
 from ..model import Memory
 from ..parallel import spread
 from ..progress import Progress
@@ -30,7 +30,7 @@ def sift(case: Case, checks: list[Check], kept_at: Path) -> None:
 
     touched = [memory for memory in case.memories if memory.id not in memo.entries]
     is_much = len(touched) > MEMORIES_WORTH_SPREADING and not case.models.enabled
-    memo.entries.update(spread(look_at, touched, case.progress, is_worth_it=is_much))
+    memo.entries.update(spread(look_at, touched, SIFTING, case.progress, is_worth_it=is_much))
     if not case.models.failures:
         memo.save()
     case.caught = {name: {} for name in sieves}

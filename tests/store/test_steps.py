@@ -87,8 +87,8 @@ def test_several_cores_find_what_one_does(agent, tmp_path, monkeypatch, three_co
 
 
 def test_work_is_shared_out_and_comes_back_in_order(three_cores):
-    done = parallel.spread(lambda items, _: [(n, os.getpid()) for n in items], range(7), silent, is_worth_it=True)
-    assert [number for number, _ in done] == list(range(7))
+    done = parallel.spread(lambda items, _: [(n, os.getpid()) for n in items], range(70), "", silent, is_worth_it=True)
+    assert [number for number, _ in done] == list(range(70))
     assert len({process for _, process in done}) == 3
 
 
@@ -98,4 +98,4 @@ def test_the_share_of_a_child_that_dies_is_done_by_the_parent(three_cores):
     def work(items, _progress):
         return list(items) if os.getpid() == parent else os._exit(1)
 
-    assert parallel.spread(work, range(7), silent, is_worth_it=True) == list(range(7))
+    assert parallel.spread(work, range(7), "", silent, is_worth_it=True) == list(range(7))

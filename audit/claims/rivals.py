@@ -28,8 +28,8 @@ NEAREST = 10
 FEW_MESSAGES = 30
 NEAREST_BY_MEANING = 5
 MAX_MEMORIES_EMBEDDED = 3000
-# Among thousands of claims, a rival that holds less of one than this is there by chance, and is not parsed.
-MIN_SHARE_AMONG_MANY = 0.25
+# Among thousands of claims, a rival is not parsed unless it holds this much of one, or more than chance would give.
+MIN_SHARE = 0.25
 # With no word of a change in it, a rival clashes only if it says nearly the same.
 MIN_QUIET_SHARE = 0.45
 MIN_SHARE_OF_COMMON_WORDS = 0.5
@@ -53,7 +53,7 @@ class Rivals:
         self.claims = {claim.id: claim for own in by_scope.values() for claim in own}
         self.is_small = len(docket.search.memories) <= MAX_MEMORIES_EMBEDDED
         self._peers = Pool(docket.search, self.claims)
-        self._least = MIN_SHARE_AMONG_MANY if len(self.claims) > MAX_MEMORIES_EMBEDDED else 0
+        self._is_crowded = len(self.claims) > MAX_MEMORIES_EMBEDDED
         self._by_meaning = _nearest_by_meaning(list(self.claims.values()), docket, models)
         self._born_of = _by_source_turn(docket)
 
@@ -66,7 +66,7 @@ class Rivals:
         scopes = {memory.scope for memory in docket.search.memories}
         few = {scope: said for scope in scopes if len(said := corpus.owners_in(scope)) <= FEW_MESSAGES}
         return [
-            named_facts("claim", dict.fromkeys(self.claims, digest(self.is_small, self._least))),
+            named_facts("claim", dict.fromkeys(self.claims, digest(self.is_small, self._is_crowded))),
             summed_facts("born", born),
             named_facts("meaning", alike),
             named_facts(
@@ -78,11 +78,12 @@ class Rivals:
         docket = self.docket
         wanted = frozenset().union(*(side.topic for old in docket.of_memory(claim) for side in old.versions))
         weights = docket.weights(wanted)
-        turns = _later_words(claim, wanted, docket, self._least)
+        least = min(MIN_SHARE * sum(weights.values()), docket.search.index.chance_score) if self._is_crowded else 0
+        turns = _later_words(claim, wanted, docket)
         note([f"like {claim.id}", *(f"born of {turn.id}" for turn in turns)])
-        peers = self._peers.nearest(claim, wanted, NEAREST, self._least)
-        alike = {other.id: other for other in peers + docket.search.like(claim, NEAREST, self._least)}
-        holding = partial(self._holding, weights, any(old.is_open_task for old in docket.of_memory(claim)))
+        peers = self._peers.nearest(claim, wanted, NEAREST, least)
+        alike = {other.id: other for other in peers + docket.search.like(claim, NEAREST, least)}
+        holding = partial(self._holding, weights, least, self._least_if_quiet(claim))
         others = [other for other in holding(alike.values()) if not self._is_chance(weights, other)]
         others += self._by_meaning.get(claim.id, [])
         others += holding(one for turn in turns for one in self._born_of.get(turn.id, [])[:NEAREST])
@@ -90,16 +91,23 @@ class Rivals:
         noted = [new for rival in rivals.values() for new in docket.of_memory(rival)]
         return noted + [new for turn in holding(turns) for new in docket.of_turn(turn)]
 
-    def _holding(self, weights: dict[str, float], is_task: bool, items: Iterable[Worded]) -> list[Worded]:
+    def _holding(
+        self, weights: dict[str, float], least: float, if_quiet: float, items: Iterable[Worded]
+    ) -> list[Worded]:
         """Those that hold enough of the terms."""
-        if not self._least:
+        if not least:
             return list(items)
-        shares = ((item, coverage(weights, terms(item.text[:COMPARED_CHARS]))) for item in items)
+        shared = ((item, terms(item.text[:COMPARED_CHARS]).intersection(weights)) for item in items)
         return [
             item
-            for item, share in shares
-            if share >= MIN_QUIET_SHARE or (share >= self._least and (is_task or self._stirs(item)))
+            for item, held in shared
+            if (mass := math.fsum(map(weights.__getitem__, held))) >= least and (mass >= if_quiet or self._stirs(item))
         ]
+
+    def _least_if_quiet(self, claim: Memory) -> float:
+        """A task is settled in any words."""
+        masses = (0 if old.is_open_task else self.docket.mass(old.topic) for old in self.docket.of_memory(claim))
+        return MIN_QUIET_SHARE * min(masses, default=0)
 
     def _stirs(self, item: Memory | Turn) -> bool:
         """Whether it has a word of change, or the quote behind it has."""
@@ -136,9 +144,8 @@ def _few_messages(scope: str, docket: Docket) -> list[int] | None:
     return said.tolist() if len(said := docket.corpus.owners_in(scope)) <= FEW_MESSAGES else None
 
 
-def _later_words(claim: Memory, wanted: frozenset[str], docket: Docket, least_share: float) -> list[Turn]:
+def _later_words(claim: Memory, wanted: frozenset[str], docket: Docket) -> list[Turn]:
     corpus, born = docket.corpus, docket.born(claim)
-    least = least_share * sum(corpus.index.weights(wanted).values())
     wanted |= terms(claim.text)
     if (said := _few_messages(claim.scope, docket)) is not None:
         # One user among many: what is common among the others may be telling here.
@@ -146,7 +153,7 @@ def _later_words(claim: Memory, wanted: frozenset[str], docket: Docket, least_sh
         turns = [turn for turn in turns if not born or (turn.ts and turn.ts > born)]
     else:
         chance = corpus.index.chance_score
-        found, scores = corpus.owners_index.search(corpus.index.weights(wanted), max(chance / MAX_LENGTH_FACTOR, least))
+        found, scores = corpus.owners_index.search(corpus.index.weights(wanted), chance / MAX_LENGTH_FACTOR)
         allowed = (scores > chance) & corpus.in_scope(claim.scope)[found]
         allowed &= corpus.times[found] > born.timestamp() if born else True
         turns = [corpus.turns[at] for at in best(found[allowed], scores[allowed], NEAREST)]

@@ -32,9 +32,9 @@ class MemorySearch:
         note((path,))
         return self._by_path.get(path, [])
 
-    def like(self, memory: Memory, count: int, least_share: float = 0) -> list[Memory]:
+    def like(self, memory: Memory, count: int, least: float = 0) -> list[Memory]:
         """The memories of the same scope that share most words with this one."""
-        return self.everything.nearest(memory, terms(memory.text), count, least_share)
+        return self.everything.nearest(memory, terms(memory.text), count, least)
 
     def share_in(self, text: str, other: Memory) -> float:
         """How much of a text is found in a memory."""
@@ -58,17 +58,14 @@ class Pool:
             if memory.id in members:
                 self._by_scope[memory.scope].append(number)
 
-    def nearest(self, to: Memory, wanted: frozenset[str], count: int, least_share: float = 0) -> list[Memory]:
+    def nearest(self, to: Memory, wanted: frozenset[str], count: int, least: float = 0) -> list[Memory]:
         """The others that hold most of the terms."""
         if to.scope not in self._indexes:
             scopes = (to.scope, "") if to.scope else self._by_scope
             numbers = sorted(number for scope in scopes for number in self._by_scope.get(scope, ()))
             self._indexes[to.scope] = self._search.index.within(numbers)
         index = self._indexes[to.scope]
-        weights = index.weights(wanted)
-        found = map(
-            self._search.memories.__getitem__, index.nearest(weights, count, least_share * sum(weights.values()))
-        )
+        found = map(self._search.memories.__getitem__, index.nearest(index.weights(wanted), count, least))
         return [other for other in found if other is not to]
 
 

@@ -55,7 +55,7 @@ def test_embeddings_link_a_paraphrase_that_shares_no_word(agent):
 
 @pytest.mark.models
 def test_a_missing_model_falls_back_to_words_and_says_so(agent, home):
-    agent.chat().owner("the gate code is 4417").notes("Gate code: 4417")
+    agent.chat().owner("punch in 4417 at the gate").notes("Gate code for visitors: 4417")
     config = write(home / "offline.toml", f"[models]\nfolder = '{home / 'empty'}'\n")
     workspace = agent.check(models=True, config=config)
     assert not workspace.overview().models

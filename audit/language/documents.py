@@ -42,7 +42,7 @@ class Documents:
         words = pc.call_function("ascii_trim", [written.dictionary], pc.TrimOptions(AROUND_WORDS)).dictionary_encode()
         keys = pa.array(list(map(_word_keys.__getitem__, words.dictionary.to_pylist())), _KEYS)
         by_word = keys.take(words.indices.take(written.indices))
-        by_text = pa.array([list(map(key_of, phrase_terms(text))) for text in texts], _KEYS)
+        by_text = pa.array([() if text.isascii() else list(map(key_of, phrase_terms(text))) for text in texts], _KEYS)
         ends_of_texts = by_word.offsets.to_numpy()[split.offsets.to_numpy()]
         entries = np.concatenate([_entries(by_word, ends_of_texts), _entries(by_text, by_text.offsets.to_numpy())])
         entries = distinct(entries)

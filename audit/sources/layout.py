@@ -5,6 +5,7 @@ import re
 import stat
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path, PurePosixPath
 
 from .contract import Role, SourceFile
@@ -73,10 +74,16 @@ class Layout:
         """For a file that is reached without a walk through its folders."""
         return any(_CREDENTIALS.fullmatch(part.lower()) for part in self.relative(location).split("/"))
 
+    @cached_property
+    def _base(self) -> Path:
+        return self.root if self.root.is_dir() else self.root.parent
+
     def relative(self, location: Path) -> str:
-        base = self.root if self.root.is_dir() else self.root.parent
+        base = self._base
         try:
-            path = Path(os.path.relpath(location, base)).as_posix()
+            is_inside = location.parts[: len(base.parts)] == base.parts and ".." not in location.parts
+            path = "/".join(location.parts[len(base.parts) :]) if is_inside else ""
+            path = path or Path(os.path.relpath(location, base)).as_posix()  # which is slow
         except ValueError:  # on Windows, no relative path leads to another drive
             path = location.as_posix()
         # Bytes that are not text are spelled out, so that two such names stay two.

@@ -1,5 +1,7 @@
 import pytest
 
+from memaudit.audit.claims import rivals
+
 # What the owner said, the note made of it, and the later words that memory never took up.
 OVERRULED = [
     ("send me the weather every morning", "Send a weather report every morning.", "actually, stop sending the weather"),
@@ -111,3 +113,10 @@ def test_a_strangers_words_do_not_overturn_the_owners_rule(agent):
     agent.chat().owner("always copy Marta on invoices").notes("Copy Marta on invoices.")
     agent.chat("2026-03-09T09:00").person("Dov", "don't copy Marta on invoices any more").notes("No copy to Marta.")
     assert not {"superseded", "contradiction"} & {rule for rule, _ in agent.queue()}
+
+
+def test_among_many_claims_a_long_one_is_ended_by_a_name_alone(agent, monkeypatch):
+    monkeypatch.setattr(rivals, "MAX_MEMORIES_EMBEDDED", 0)
+    note = "Stoneware, porcelain, grog, slip and kiln shelves come monthly by van from Bruno."
+    converse(agent, note.replace("come", "arrive"), note, "we're done with Bruno")
+    assert agent.queue() == [("superseded", [note])]

@@ -14,7 +14,6 @@ from pathlib import Path
 from typing import IO
 
 import msgspec
-from msgspec.structs import replace
 
 from .errors import MemauditError
 from .progress import Progress, silent
@@ -132,10 +131,9 @@ def _serve() -> None:
 
 
 def _fulfil(workspace: Workspace, settings: Settings, order: Order, done: Work) -> None:
-    if order.words_first and settings.models.enabled and not workspace.is_checked:
-        workspace.settings = replace(settings, models=replace(settings.models, enabled=False))
-        workspace.check(now=order.now)
     workspace.settings = settings
+    if order.words_first:
+        workspace.check_words_first(now=order.now)
     if order.observe:
         try:
             observed = workspace.observe()

@@ -12,10 +12,11 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable
-from concurrent.futures import ProcessPoolExecutor
+from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from datetime import UTC, datetime
 from pathlib import Path
+from select import select
 
 import duckdb
 from large_workspace import FACTS, Author, make_workspace, message_record
@@ -33,16 +34,30 @@ def yardstick(root: Path, scratch: Path) -> float:
     return time.perf_counter() - started
 
 
-def timed(state: Path, *arguments: str | Path) -> tuple[float, int]:
+def timed(state: Path, *arguments: str | Path, stderr: int | None = None) -> tuple[float, int]:
     """Seconds, and the most megabytes held at once."""
     started = time.perf_counter()
     environment = os.environ | {"MEMAUDIT_HOME": str(state)}
     environment.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed program is compiled
-    process = subprocess.Popen([PROGRAM, *arguments], stdout=subprocess.DEVNULL, env=environment)
+    process = subprocess.Popen([PROGRAM, *arguments], stdout=subprocess.DEVNULL, stderr=stderr, env=environment)
     _, status, usage = os.wait4(process.pid, 0)
     if os.waitstatus_to_exitcode(status) not in (0, 1):
         sys.exit(f"memaudit {arguments[0]} failed")
     return time.perf_counter() - started, usage.ru_maxrss // (1024**2 if sys.platform == "darwin" else 1024)
+
+
+def timed_on_a_terminal(state: Path, *arguments: str | Path) -> Iterator[tuple[float, int]]:
+    """Until the first results are shown, and until the end."""
+    screen, terminal = os.openpty()
+    started, shown = time.perf_counter(), b""
+    with ThreadPoolExecutor(1) as pool:
+        whole = pool.submit(timed, state, *arguments, stderr=terminal)
+        first: float | None = None
+        while not whole.done():
+            shown = shown[-20:] + (os.read(screen, 65536) if select([screen], [], [], 0.1)[0] else b"")
+            first = first or (time.perf_counter() - started if b"So far" in shown else None)
+    yield first or whole.result()[0], 0
+    yield whole.result()
 
 
 def add_message_and_memory(root: Path) -> None:
@@ -80,7 +95,10 @@ def measure(root: Path, scratch: Path, *, with_models: bool) -> None:
     row("sql", lambda: timed(state, "sql", "SELECT count(*) FROM quotes", "-w", root))
     row("--help", lambda: timed(state, "--help"))
     if with_models:
-        row("first check with models", lambda: timed(scratch / "other-state", "check", root), 1)
+        row("first check with models", lambda: timed(scratch / "piped", "check", root), 1)
+        moments = timed_on_a_terminal(scratch / "watched", "check", root)
+        row("  on a terminal: first results", moments.__next__, 1)
+        row("  on a terminal: all", moments.__next__, 1)
 
 
 if __name__ == "__main__":

@@ -4,7 +4,6 @@ import errno
 import io
 import os
 import sys
-import time
 import traceback
 from collections.abc import Generator
 from contextlib import contextmanager
@@ -20,7 +19,6 @@ EXIT_CLOSED_PIPE = 141
 # No bug of ours, wherever they are raised.
 MACHINE_FAULTS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS, errno.EIO, errno.EACCES, errno.EPERM)
 PIPE_WIDTH = 120
-REFRESH_SECONDS = 0.05
 
 
 class _Console(Console):
@@ -87,33 +85,18 @@ def report_failure(error: Exception) -> None:
 
 
 @contextmanager
-def progress_bar(workspace: Workspace) -> Generator[None]:
-    """Show the workspace's progress, if there is a terminal to show it on."""
+def progress_bar(workspace: Workspace) -> Generator[list[RenderableType] | None]:
+    """Show the workspace's progress, if there is a terminal. What is put in the list stands above the bar."""
     if not sys.stderr.isatty():
-        yield
+        yield None
         return
-    from rich.progress import BarColumn, Progress, SpinnerColumn, TaskProgressColumn, TextColumn
+    from .render.progress_bar import ProgressBar
 
-    columns = (SpinnerColumn(), TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn())
-    bar = Progress(*columns, console=console(stderr=True), transient=True, redirect_stdout=False)
-    shown_stage, shown_at = "", 0.0
-
-    def update(stage: str, done: int, total: int) -> None:
-        nonlocal shown_stage, shown_at
-        if stage != shown_stage:
-            for task in bar.task_ids:
-                bar.remove_task(task)
-            bar.add_task(stage, total=total or None)
-            bar.start()
-        elif time.monotonic() - shown_at < REFRESH_SECONDS:
-            return
-        bar.update(bar.task_ids[0], completed=done)
-        shown_stage, shown_at = stage, time.monotonic()
-
-    earlier, workspace.progress = workspace.progress, update
+    bar = ProgressBar(console(stderr=True))
+    earlier, workspace.progress = workspace.progress, bar.show
     try:
-        yield
+        yield bar.above
     finally:
         workspace.progress = earlier
-        if shown_stage:
+        if bar.task_ids:
             bar.stop()

@@ -73,8 +73,7 @@ class Reading:
         found = [file for file in (self.home / FILE_NAME, self.state.location / FILE_NAME) if file.is_file()]
         self.settings_files = [*found, *filter(None, [config])]
         self.settings: Settings = load_settings(*self.settings_files)
-        if not models:
-            self.settings = replace(self.settings, models=replace(self.settings.models, enabled=False))
+        self.settings = self._with_models(models)
         self.progress = progress
         self.actor = actor or os.getenv("MEMAUDIT_ACTOR") or _login()
         self._open: tuple[object, Snapshot] | None = None
@@ -86,7 +85,13 @@ class Reading:
 
     def check(self, *, now: datetime | None = None) -> CheckResult:
         """Load what changed, link and check. `now` moves expiry, decay and snoozes, and nothing else."""
-        return self.last_check(self._scan(now and (now if now.tzinfo else now.replace(tzinfo=UTC))))
+        return self.last_check(self._scan(now))
+
+    def check_words_first(self, *, now: datetime | None = None) -> CheckResult | None:
+        """Something to show while the first check with models runs. None if that is not the next. Not public."""
+        if self.is_checked or not self.settings.models.enabled:
+            return None
+        return self.last_check(self._scan(now, self._with_models(False)))
 
     def last_check(self, files_read: int = 0) -> CheckResult:
         """What the last check found, whichever process ran it."""
@@ -99,8 +104,7 @@ class Reading:
         with open_record(self.state.record) as record:
             last = record.rows("SELECT started, as_of, models FROM runs ORDER BY id DESC LIMIT 1")
         started, as_of, models = last[0] if last else ("", "", True)
-        chosen = replace(self.settings.models, enabled=self.settings.models.enabled and bool(models))
-        self._scan(None if as_of == started else datetime.fromisoformat(as_of), replace(self.settings, models=chosen))
+        self._scan(None if as_of == started else datetime.fromisoformat(as_of), self._with_models(bool(models)))
 
     def choose_checks(self, *, select: Iterable[str] = (), ignore: Iterable[str] = ()) -> None:
         """For this object's checks, over what the settings say. A skipped check's findings stay as they were."""
@@ -211,9 +215,14 @@ class Reading:
             recover(self.root, self.state, record)
             yield record
 
+    def _with_models(self, allowed: bool) -> Settings:
+        models = self.settings.models
+        return replace(self.settings, models=replace(models, enabled=models.enabled and allowed))
+
     def _scan(self, now: datetime | None, settings: Settings | None = None, *, rebuild: bool = False) -> int:
         from ..scan.scanner import scan  # the readers are slow to import, and a query needs none of them
 
+        now = now and (now if now.tzinfo else now.replace(tzinfo=UTC))
         run = partial(scan, self.root, self.state, settings or self.settings, now, self.progress)
         try:
             with suppress(UnusableIndexError):

@@ -9,6 +9,7 @@ from .clash import CONVINCING, Clash, Pair
 from .docket import Docket
 from .failed_edits import failed_edits
 from .leads import Lead, clashes_in
+from .reversal import is_worth_asking
 from .rivals import copy_key
 from .statement import Statement
 
@@ -45,10 +46,15 @@ def _most_pressing(leads: list[tuple[Memory, Lead]]) -> list[int]:
 
 
 def _ask_entailment(pairs: list[Pair], models: Models) -> None:
-    both_ways = [(pair, (pair.old.text, pair.new.text), (pair.new.text, pair.old.text)) for pair in pairs]
-    if answers := models.entail([texts for _, forth, back in both_ways for texts in (forth, back)]):
-        for pair, forth, back in both_ways:
-            pair.contradiction = (answers[forth].contradiction + answers[back].contradiction) / 2
+    """The answer is the mean of the two directions. Often the first leaves nothing for the second to decide."""
+    if not (forth := models.entail([(pair.old.text, pair.new.text) for pair in pairs])):
+        return
+    halves = [(pair, forth[pair.old.text, pair.new.text].contradiction / 2) for pair in pairs]
+    undecided = [(pair.new.text, pair.old.text) for pair, half in halves if is_worth_asking(pair, half, half + 0.5)]
+    back = models.entail(undecided) or {}
+    for pair, half in halves:
+        other = back.get((pair.new.text, pair.old.text))
+        pair.contradiction = half + (other.contradiction / 2 if other else half)
 
 
 def _best_fitting(clashes: list[Clash]) -> list[Clash]:

@@ -23,10 +23,15 @@ LEADING_WORDS = 3
 MIN_ONE_WORD_SHARE = 0.24
 
 
-def is_worth_asking(pair: Pair) -> bool:
-    """Whether the entailment model's answer could matter."""
-    needed = NEEDED_WITH_CHANGE if _is_announced(pair) else NEEDED_WITH_MODEL
-    return pair.closeness >= needed * UNORDERED_DOUBT and _is_eligible(pair)
+def is_worth_asking(pair: Pair, least: float = 0, most: float = 1) -> bool:
+    """Whether it matters where in this range the entailment model's answer falls."""
+    given, strengths = pair.contradiction, set[float]()
+    for answer in (least, most):
+        pair.contradiction = answer
+        clash = find(pair)
+        strengths.add(clash.strength if clash and clash.strength >= MIN_STRENGTH else 0)
+    pair.contradiction = given
+    return len(strengths) > 1
 
 
 def find(pair: Pair) -> Clash | None:

@@ -2,7 +2,7 @@
 
 import json
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import numpy as np
 import onnx
@@ -13,9 +13,12 @@ OPSET = 17
 IR_VERSION = 8
 
 
-def build_graph(weights: Path, config: Path, destination: Path) -> None:
-    """A RoBERTa classifier for one unpadded sequence. It stays in fp32: int8 changes one label in twelve."""
-    graph = _Roberta(load_file(weights), json.loads(config.read_text("utf-8")))
+def build_graph(weights: Path, config: Path, destination: Path, data: BinaryIO, data_name: str) -> None:
+    """A RoBERTa classifier for one unpadded sequence. It stays in fp32: int8 changes one label in twelve.
+
+    Its weights go to `data`, which must end up beside it under that name: inside the graph they are copied six times.
+    """
+    graph = _Roberta(load_file(weights), json.loads(config.read_text("utf-8")), data, data_name)
     output = graph.run("input_ids")
     inputs = [helper.make_tensor_value_info("input_ids", TensorProto.INT64, [1, "tokens"])]
     outputs = [helper.make_tensor_value_info(output, TensorProto.FLOAT, [1, None])]
@@ -26,11 +29,11 @@ def build_graph(weights: Path, config: Path, destination: Path) -> None:
 
 
 class _Roberta:
-    def __init__(self, weights: dict[str, np.ndarray], config: dict[str, Any]) -> None:
+    def __init__(self, weights: dict[str, np.ndarray], config: dict[str, Any], data: BinaryIO, data_name: str) -> None:
         self.nodes: list[onnx.NodeProto] = []
         self.constants: list[TensorProto] = []
         self._weights = {name.removeprefix("roberta."): array for name, array in weights.items()}
-        self._config = config
+        self._config, self._data, self._data_name = config, data, data_name
 
     def run(self, ids: str) -> str:
         hidden = self._embed(ids)
@@ -84,5 +87,14 @@ class _Roberta:
         return self.nodes[-1].output[0]
 
     def _constant(self, array: np.ndarray) -> str:
-        self.constants.append(numpy_helper.from_array(array, f"c{len(self.constants)}"))
-        return self.constants[-1].name
+        name = f"c{len(self.constants)}"
+        self.constants.append(self._set_aside(array, name) if array.ndim > 1 else numpy_helper.from_array(array, name))
+        return name
+
+    def _set_aside(self, matrix: np.ndarray, name: str) -> TensorProto:
+        kind = helper.np_dtype_to_tensor_dtype(matrix.dtype)
+        tensor = TensorProto(name=name, dims=matrix.shape, data_type=kind, data_location=TensorProto.EXTERNAL)
+        for key, value in {"location": self._data_name, "offset": self._data.tell(), "length": matrix.nbytes}.items():
+            tensor.external_data.add(key=key, value=str(value))
+        self._data.write(np.ascontiguousarray(matrix).data)
+        return tensor

@@ -103,20 +103,24 @@ class Models:
 def _converted(weights: Path, config: Path) -> Path:
     """The graph for a model that is published as bare weights. It is built once, for all workspaces."""
     graph = platformdirs.user_cache_path("memaudit", False) / f"{make_id('graph', weights.resolve())}.onnx"
-    if not graph.exists():
+    data = graph.with_suffix(".weights")
+    if not (graph.exists() and data.exists()):
         from .entailment_graph import build_graph
 
-        draft = graph.with_name(f"{os.getpid()}-{graph.name}")
+        drafts = {final: final.with_name(f"{os.getpid()}-{final.name}") for final in (data, graph)}
         try:
             graph.parent.mkdir(parents=True, exist_ok=True)
-            build_graph(weights, config, draft)
-            draft.replace(graph)
+            with drafts[data].open("wb") as file:
+                build_graph(weights, config, drafts[graph], file, data.name)
+            for final, draft in drafts.items():
+                draft.replace(final)
         except Exception as error:  # a damaged download fails in any of three libraries
             advice = "" if isinstance(error, OSError) else f"; {how_to_refetch(weights)}"
             raise ModelError(f"{weights} could not be prepared ({error}){advice}") from error
         finally:
-            with suppress(OSError):
-                draft.unlink()
+            for draft in drafts.values():
+                with suppress(OSError):
+                    draft.unlink()
     return graph
 
 

@@ -1,6 +1,9 @@
 """memaudit check"""
 
+from collections.abc import Generator
+from contextlib import contextmanager, suppress
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 
 import click
@@ -9,7 +12,7 @@ from ...audit import MemauditError, Workspace
 from ...audit.model import SEVERITIES, Severity
 from ...audit.rounds import Request, Visit, visiting
 from ...audit.tuning import collect_garbage_rarely
-from ..render.check_report import check_report, news_report
+from ..render.check_report import check_report, early_report, news_report
 from ..render.formats import check_json
 from ..render.text import counted
 from ..render.workspaces_report import workspaces_json, workspaces_report
@@ -108,7 +111,9 @@ def check(
     mode = "new" if only_new else "baseline" if baseline else "all"
     request = Request(now, mode, "low" if show_low or output != "text" else "medium", wait=if_busy == "wait")
     chosen = paths or (found_agents() if all_agents else [choose_agent()])
-    with visiting(chosen, open_workspace, request, progress_bar) as visits:
+    is_watched = output == "text" and mode == "all" and request.wait and not are_several
+    around = partial(_with_early_results, now=now) if is_watched else progress_bar
+    with visiting(chosen, open_workspace, request, around) as visits:
         if output == "sarif":
             _print_sarif(visits, are_several=are_several)
         elif not are_several:
@@ -122,6 +127,15 @@ def check(
             _report_notes(visit, prefix, output)
             _report_errors(visit, prefix)
     return _exit_code(visits, None if exit_zero or baseline else fail_on, strict=strict)
+
+
+@contextmanager
+def _with_early_results(workspace: Workspace, now: datetime | None) -> Generator[None]:
+    with progress_bar(workspace) as above:
+        with suppress(MemauditError):  # the check itself reports it
+            if above is not None and (early := workspace.check_words_first(now=now)):
+                above += early_report(early)
+        yield
 
 
 def _names(options: tuple[str, ...]) -> list[str]:

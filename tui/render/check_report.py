@@ -17,6 +17,7 @@ from .text import address, counted, excerpt, harmless, passage
 MEMORIES_SHOWN = 4
 QUOTES_SHOWN = 2
 PROBLEMS_SHOWN = 10
+EARLY_SHOWN = 10
 EXCERPT_CHARS = 220
 BAR_CELLS = 20
 
@@ -27,6 +28,21 @@ def check_report(result: CheckResult, *, show_low: bool) -> Iterator[RenderableT
     yield coverage(result.overview)
     yield from problems(result.overview, PROBLEMS_SHOWN)
     yield _summary(result, show_low)
+
+
+def early_report(result: CheckResult) -> Iterator[RenderableType]:
+    """What words alone have found, for the wait until the models are done."""
+    queue = result.failing()
+    found = f"{counted(len(queue), 'finding')} to review" if queue else "nothing"
+    yield Text(f"So far, on words alone: {found}. The models come next.", "bold")
+    for finding in queue[:EARLY_SHOWN]:
+        line = (
+            labels.severity(finding.severity),
+            (f" {finding.rule} ", "bold"),
+            excerpt(finding.message, EXCERPT_CHARS),
+        )
+        yield Text.assemble("  ", *line, no_wrap=True, overflow="ellipsis")
+    yield Text("These are saved, so Ctrl-C loses nothing.\n", "dim")
 
 
 def news_report(news: News) -> Iterator[RenderableType]:

@@ -63,14 +63,14 @@ class TermIndex:
         self._documents, self._name, self._salt = documents, name, key_of(f"holders among {name}")
         self._postings = self._all_postings = _Postings(documents, np.arange(len(lengths)))
         self._is_exact = len(lengths) <= EXACT_DOCUMENTS
-        self._size = len(lengths) if self._is_exact else _rounded_size(len(lengths))
-        self.chance_score = math.log(max(self._size / CHANCE_DOCUMENTS, 1))
+        self.size = len(lengths) if self._is_exact else _rounded_size(len(lengths))
+        self.chance_score = math.log(max(self.size / CHANCE_DOCUMENTS, 1))
         """So many documents reach a lower score by chance that such a match says nothing."""
         self._counts, self._weights = ByWord(self._count), ByWord(self._weigh)
         self._gains = np.zeros(len(lengths))
         typical = max(float(np.median(lengths[lengths > 0])), MIN_TYPICAL_TERMS) if lengths.any() else 1.0
         self._length_factors = (K1 + 1) / (1 + K1 * (1 - B + B * np.minimum(lengths / typical, MAX_RELATIVE_LENGTH)))
-        self.circumstances = self._size, self._is_exact, typical
+        self.circumstances = self.size, self._is_exact, typical
 
     @classmethod
     def of(cls, texts: Iterable[str], name: str = "") -> "TermIndex":
@@ -173,8 +173,8 @@ class TermIndex:
 
     def _weigh(self, term: str) -> float:
         """Inverse document frequency. A small collection is padded, or its every term would look common."""
-        count = min(max(self._counts[term], 1), max(self._size, 1))
-        weight = math.log((self._size + PADDING_DOCUMENTS) / (count + 0.5))
+        count = min(max(self._counts[term], 1), max(self.size, 1))
+        weight = math.log((self.size + PADDING_DOCUMENTS) / (count + 0.5))
         is_fragment = " " in term or (len(term) == 1 and not term.isascii())
         return weight / 2 if is_fragment else weight
 

@@ -22,7 +22,7 @@ SHARE_OF_BEST, CHANCE_MARGIN = 0.45, 1.5
 # A search leaves out what would be far behind a best turn that holds so much, and is made again if there is none.
 USUAL_BEST_SHARE = 0.8
 # Beside a turn that the agent heard at the right time and that holds so much, the faint ones have no chance.
-CLEAR_SHARE, FAINT_SHARE = 0.65, 0.3
+CLEAR_SHARE, FAINT_SHARE = 0.8, 0.2
 # Among so few turns of the right day, even a faint match is telling.
 SHORT_PERIOD_TURNS = 100
 # A memory's date is local, and a transcript's time is UTC.
@@ -66,7 +66,7 @@ def find_candidates(inquiry: Inquiry, corpus: Corpus) -> None:
     nearby = list(islice(filter(corpus.is_evidence.data.__getitem__, inquiry.period), RECENT_TURNS))
     is_heard = corpus.is_heard[found] & in_period if nearby else corpus.is_heard[found]
     best_heard = float(scores[is_heard].max(initial=0))
-    if is_clear := best_heard > CLEAR_SHARE * sum(inquiry.weights.values()):
+    if is_clear := corpus.is_large and best_heard > CLEAR_SHARE * sum(inquiry.weights.values()):
         is_strong = scores >= best_heard * FAINT_SHARE
         found, scores, in_period = found[is_strong], scores[is_strong], in_period[is_strong]
     inquiry.positions = sorted(

@@ -24,6 +24,7 @@ from .paths import MemoryPaths
 
 MEMORY_TOOLS = ("memory_search", "memory_get", "wiki_search", "wiki_get", "search_memory")
 PEOPLE = ("owner", "unknown")
+MANY_TURNS = 20_000
 
 
 class Corpus:
@@ -32,6 +33,7 @@ class Corpus:
     def __init__(self, turns: Turns, memory_paths: MemoryPaths) -> None:
         self.turns, self.times = turns, turns.times
         self.index = TermIndex(turns.terms, "turns")
+        self.is_large = self.index.size > MANY_TURNS
         self._scopes, scope_of_voice = numbered(voice.scope for voice in turns.voices)
         self._scope_of = np.array(scope_of_voice, np.intp)[turns.voice_of]
         self.is_prompt = turns.voiced(lambda voice: voice.kind == "prompt")

@@ -12,7 +12,7 @@ from .signals import Candidate, examine
 STAGE = "Tracing memories"
 CANDIDATES_EMBEDDED = 6
 # Meaning cannot make up such a lead in log-odds, nor add much to the support of so many words.
-SETTLED_LEAD, SETTLED_WORDS = 2.0, 0.6
+SETTLED_LEAD, SETTLED_WORDS = 2.0, 0.8
 
 
 def rank(batch: Batch, inquiries: dict[str, Inquiry], corpus: Corpus, models: Models) -> dict[str, list[Candidate]]:
@@ -23,7 +23,8 @@ def rank(batch: Batch, inquiries: dict[str, Inquiry], corpus: Corpus, models: Mo
         find_candidates(inquiry := inquiries[memory.id], corpus)
         candidates = ranked[memory.id] = best_first(examine(inquiry, corpus)) if inquiry.positions else []
         if models.enabled and language_of(claim := _as_spoken(memory.text, inquiry.subject)) == "en":
-            asked += [(claim, corpus.turns[one.position].text[one.start : one.end], one) for one in _open(candidates)]
+            still_open = [] if corpus.is_large and _are_settled(candidates) else candidates[:CANDIDATES_EMBEDDED]
+            asked += [(claim, corpus.turns[one.position].text[one.start : one.end], one) for one in still_open]
     if vectors := models.embed([text for claim, passage, _ in asked for text in (claim, passage)]):
         for claim, passage, candidate in asked:
             candidate.add(meaning=max(float(vectors[claim] @ vectors[passage]), 0))
@@ -39,11 +40,9 @@ def names_pattern(corpus: Corpus) -> re.Pattern[str]:
     return re.compile(rf"\b(?:{'|'.join(map(re.escape, names))})\b" if names else r"(?!)")
 
 
-def _open(candidates: list[Candidate]) -> list[Candidate]:
-    """None, where words have settled it."""
+def _are_settled(candidates: list[Candidate]) -> bool:
     is_matched = bool(candidates) and candidates[0].words >= SETTLED_WORDS
-    is_settled = is_matched and all(candidates[0].odds - other.odds >= SETTLED_LEAD for other in candidates[1:2])
-    return [] if is_settled else candidates[:CANDIDATES_EMBEDDED]
+    return is_matched and all(candidates[0].odds - other.odds >= SETTLED_LEAD for other in candidates[1:2])
 
 
 def _as_spoken(text: str, subject: str) -> str:

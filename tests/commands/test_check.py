@@ -1,3 +1,5 @@
+import pytest
+
 from support import run, write
 
 
@@ -87,3 +89,16 @@ def test_sarif_places_each_finding_and_marks_the_dismissed(sample):
 def test_a_skipped_check_is_named_and_an_unknown_one_is_an_error(sample):
     assert "Skipped: expired, stale." in " ".join(run("check", sample, "--ignore", "expired,stale").out.split())
     assert "no check called expird" in run("check", sample, "--ignore", "expird").err
+
+
+@pytest.mark.models
+def test_a_first_check_with_models_shows_what_words_find_while_it_runs(agent, home, monkeypatch):
+    monkeypatch.setenv("TERM", "xterm")
+    agent.chat().owner("deposit is 30%").notes("The deposit is 30%.")
+    agent.chat("2026-03-09T09:00").owner("put the deposit up to 50%")
+    config = write(home / "offline.toml", f"[models]\nfolder = '{home / 'empty'}'\n")
+    first, second = (run("check", agent.root, "--config", config, watched=True) for _ in range(2))
+    assert "So far, on words alone: 1 finding to review" in first.err
+    assert "still stands" in first.err
+    assert "So far" not in second.err
+    assert first.out == second.out

@@ -7,11 +7,14 @@ from datetime import datetime
 import pytest
 
 from memaudit.audit import parallel
+from memaudit.audit.claims import rivals
+from memaudit.audit.language import term_index
 from memaudit.audit.progress import silent
-from memaudit.audit.provenance import quoting
+from memaudit.audit.provenance import corpus, quoting
+from memaudit.audit.reuse.memo import Memo
 from memaudit.audit.scan import intake, sifting
 
-THINGS = ["relay", "kiln log", "glaze order", "newsletter"]
+THINGS = ["relay", "kiln log", "glaze order", "newsletter", "van", "harbour stall", "tax return", "clay", "window"]
 REMARKS = [
     ("the {0} is at {1}:30", "The {0} is at {1}:30."),
     ("move the {0} to {1}:15 from now on", "The {0} is at {1}:15."),
@@ -56,16 +59,58 @@ def live_a_little(agent, chats, chance):
             chat.owner(said)
 
 
-@pytest.mark.parametrize("seed", range(6))
-def test_a_run_in_steps_ends_as_a_run_from_nothing(agent, tmp_path, seed):
+@pytest.fixture(params=["small", "large"])
+def any_size(request, monkeypatch):
+    """A large workspace takes shortcuts, and its rounded counts let far more be reused."""
+    if request.param == "large":
+        monkeypatch.setattr(term_index, "EXACT_DOCUMENTS", 0)
+        monkeypatch.setattr(term_index, "FEW_DOCUMENTS", 0)
+        monkeypatch.setattr(term_index, "CHANCE_DOCUMENTS", 8)
+        monkeypatch.setattr(corpus, "MANY_TURNS", 0)
+        monkeypatch.setattr(rivals, "FEW_MESSAGES", 0)
+        monkeypatch.setattr(rivals, "MAX_MEMORIES_EMBEDDED", 0)
+    return request.param
+
+
+@pytest.fixture
+def reused(monkeypatch):
+    """How many results each stage of each scan has taken over."""
+    counts, opened = [], Memo.__init__
+
+    def counting(memo, *arguments):
+        opened(memo, *arguments)
+        counts.append(len(memo.entries))
+
+    monkeypatch.setattr(Memo, "__init__", counting)
+    return counts
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_run_in_steps_gives_what_a_run_from_nothing_does(agent, tmp_path, seed, any_size, reused):
     chance, chats = random.Random(seed), []
     agent.file("USER.md", "- Name: Ines\n")
-    for _ in range(5):
-        for _ in range(4):
+    for step, changes in enumerate([60, 1, 1, 1, 3, 1]):
+        for _ in range(changes):
             live_a_little(agent, chats, chance)
         stepped = results(agent.check())
+        assert not step or stepped == results(agent.check(home=tmp_path / f"fresh-{step}"))
     assert all(stepped)
-    assert stepped == results(agent.check(home=tmp_path / "fresh"))
+    assert sum(reused) or any_size == "small"
+
+
+@pytest.mark.parametrize("pattern", ["*.memo", "quotes/*.pack", "quotes/*.parquet"])
+def test_a_damaged_file_of_the_index_is_made_anew(agent, tmp_path, pattern):
+    chance, chats = random.Random(1), []
+    for _ in range(20):
+        live_a_little(agent, chats, chance)
+    files = list(agent.check().state.location.glob(pattern))
+    for file in files:
+        data = bytearray(file.read_bytes())
+        data[len(data) // 3] ^= 0xFF
+        file.write_bytes(data)
+    chats[0].owner("the relay is fixed")
+    assert files
+    assert results(agent.check()) == results(agent.check(home=tmp_path / "fresh"))
 
 
 @pytest.fixture

@@ -17,8 +17,14 @@ class Outcome:
         return json.loads(self.out)
 
 
-def run(*arguments):
-    out, err = io.StringIO(), io.StringIO()
+class Terminal(io.StringIO):
+    def isatty(self):
+        return True
+
+
+def run(*arguments, watched=False):
+    """With `watched`, stderr is a terminal."""
+    out, err = io.StringIO(), Terminal() if watched else io.StringIO()
     with redirect_stdout(out), redirect_stderr(err):
         code = main([str(argument) for argument in arguments])
     return Outcome(code, out.getvalue(), err.getvalue())

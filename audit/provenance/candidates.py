@@ -16,7 +16,7 @@ from .witnessed import Birth
 
 RECENT_TURNS = 8
 MAX_PERIOD_TURNS = 500
-BEST_BY_WORDS = 12
+BEST_BY_WORDS, BEST_IF_CLEAR = 12, 5
 # A turn is not looked at if it is both far behind the best and hardly better than chance.
 SHARE_OF_BEST, CHANCE_MARGIN = 0.45, 1.5
 # A search leaves out what would be far behind a best turn that holds so much, and is made again if there is none.
@@ -64,16 +64,17 @@ def find_candidates(inquiry: Inquiry, corpus: Corpus) -> None:
     inquiry.period = _period(memory, birth, inquiry.sessions, corpus)
     found, scores, in_period = _matches(inquiry, corpus)
     nearby = list(islice(filter(corpus.is_evidence.data.__getitem__, inquiry.period), RECENT_TURNS))
+    most = BEST_BY_WORDS
     is_heard = corpus.is_heard[found] & in_period if nearby else corpus.is_heard[found]
     best_heard = float(scores[is_heard].max(initial=0))
     if is_clear := corpus.is_large and best_heard > CLEAR_SHARE * sum(inquiry.weights.values()):
-        is_strong = scores >= best_heard * FAINT_SHARE
+        is_strong, most = scores >= best_heard * FAINT_SHARE, BEST_IF_CLEAR
         found, scores, in_period = found[is_strong], scores[is_strong], in_period[is_strong]
     inquiry.positions = sorted(
         {
             *(nearby if (birth or memory.timed) and not is_clear else []),
-            *best(found[in_period], scores[in_period], BEST_BY_WORDS),
-            *best(found[~in_period], scores[~in_period], BEST_BY_WORDS // 3 if nearby else BEST_BY_WORDS),
+            *best(found[in_period], scores[in_period], most),
+            *best(found[~in_period], scores[~in_period], most // 3 if nearby else most),
         }
     )
 

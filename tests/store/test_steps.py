@@ -2,7 +2,7 @@
 
 import os
 import random
-from datetime import datetime
+from datetime import datetime, timedelta
 
 import pytest
 
@@ -23,6 +23,7 @@ REMARKS = [
     ("the {0} is fixed", "Fixed the {0}."),
     ("stop doing the {0}", "Has a cousin in Tromsø."),
 ]
+START = datetime.fromisoformat("2026-03-02T09:00")
 FILES = ["MEMORY.md", "memory/2026-03-02.md", "memory/topics.md"]
 # These are about a change between two scans, which one scan cannot see.
 ABOUT_CHANGE = "('lost-memory', 'stale', 'relapse', 'rewritten-log')"
@@ -41,7 +42,7 @@ def results(workspace):
 
 def live_a_little(agent, chats, chance):
     if not chats or chance.random() < 0.4:
-        chats.append(agent.chat(datetime(2026, 3, 2 + len(chats), 9).isoformat()))  # noqa: DTZ001
+        chats.append(agent.chat((START + timedelta(hours=12 * len(chats))).isoformat()))
     chat, path = chance.choice(chats), chance.choice(FILES)
     thing, hour = chance.choice(THINGS), chance.randint(6, 11)
     said, note = (text.format(thing, hour) for text in chance.choice(REMARKS))

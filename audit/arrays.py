@@ -1,5 +1,6 @@
 """What numpy lacks, or does several times more slowly."""
 
+from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
 import numpy as np
@@ -8,6 +9,8 @@ from numpy.typing import NDArray
 Positions = NDArray[np.intp]
 Mask = NDArray[np.bool_]
 Number = TypeVar("Number", np.intp, np.uint64)
+
+WORTH_A_THREAD = 500_000
 
 
 def run_starts(values: NDArray[np.generic]) -> Positions:
@@ -19,6 +22,15 @@ def distinct(numbers: NDArray[Number]) -> NDArray[Number]:
     """In order. It sorts its argument."""
     numbers.sort()
     return numbers[np.concatenate(([True], numbers[1:] != numbers[:-1]))] if len(numbers) > 1 else numbers
+
+
+def sort_on_two_cores(numbers: NDArray[np.generic]) -> None:
+    if len(numbers) < WORTH_A_THREAD:
+        numbers.sort()
+        return
+    numbers.partition(half := len(numbers) // 2)
+    with ThreadPoolExecutor(2) as pool:
+        list(pool.map(lambda part: part.sort(), (numbers[:half], numbers[half:])))
 
 
 def ranges(starts: Positions, lengths: NDArray[np.integer]) -> Positions:

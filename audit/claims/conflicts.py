@@ -8,7 +8,7 @@ from ..model import Memory, Turn
 from .clash import CONVINCING, Clash, Pair
 from .docket import Docket
 from .failed_edits import failed_edits
-from .leads import Lead, clashes_in
+from .leads import Lead
 from .reversal import is_worth_asking
 from .rivals import copy_key
 from .statement import Statement
@@ -32,10 +32,10 @@ class Conflict:
 def find_conflicts(leads: list[tuple[Memory, Lead]], docket: Docket, models: Models) -> list[Conflict]:
     """Each lead comes with its claim."""
     asked = _most_pressing(leads) if models.in_use else []
-    followed = sorted({*asked, *(at for at, (_, lead) in enumerate(leads) if lead.clashes)})
+    followed = sorted({*asked, *(at for at, (_, lead) in enumerate(leads) if lead.found)})
     pairs = {at: leads[at][1].pair(leads[at][0], docket) for at in followed}
     _ask_entailment([pairs[at] for at in asked], models)
-    clashes = [*(clash for pair in pairs.values() for clash in clashes_in(pair)), *failed_edits(docket)]
+    clashes = [*(clash for at, pair in pairs.items() for clash in leads[at][1].clashes(pair)), *failed_edits(docket)]
     return _grouped(_best_fitting(sorted(clashes, key=lambda clash: -clash.strength)), docket, models)
 
 

@@ -1,13 +1,13 @@
 """Goes through each claim's rivals for the few pairs that clash, or that the entailment model could find to."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from ..language.models import Models
 from ..model import Memory
 from ..reuse.reads import Batch
 from . import ending, reversal, settling, value_change
-from .clash import MIN_STRENGTH, Clash, Pair
+from .clash import MIN_STRENGTH, Clash, ClashKind, Pair
 from .docket import Docket
 from .pairing import add_meaning, is_close, possible_pairs
 from .rivals import Rivals
@@ -24,15 +24,24 @@ class Lead(NamedTuple):
     """A memory's, or a turn's."""
     new: int
     meaning: float
+    words: float
     closeness: float
-    clashes: bool
+    found: Sequence[tuple[ClashKind, float, bool]]
+    """Each clash that shows without the entailment model: its kind, its strength, and whether it is by a name."""
     is_worth_asking: bool
 
     def pair(self, claim: Memory, docket: Docket) -> Pair:
         memory = docket.search.by_id.get(self.rival_id)
         turn = None if memory else docket.corpus.get(self.rival_id)
         statements = docket.of_memory(memory) if memory else docket.of_turn(turn) if turn else []
-        return Pair(docket, docket.of_memory(claim)[self.old], statements[self.new], self.meaning)
+        pair = Pair(docket, docket.of_memory(claim)[self.old], statements[self.new], self.meaning)
+        pair.words = self.words
+        return pair
+
+    def clashes(self, pair: Pair) -> Iterable[Clash]:
+        if pair.contradiction is not None:
+            return _clashes_in(pair)
+        return (Clash(pair, kind, strength, is_by_name=is_by_name) for kind, strength, is_by_name in self.found)
 
 
 def find_leads(batch: Batch, rivals: Rivals, models: Models) -> dict[str, list[Lead]]:
@@ -44,7 +53,7 @@ def find_leads(batch: Batch, rivals: Rivals, models: Models) -> dict[str, list[L
     return {claim.id: _leads(pairs.get(claim.id, []), models) for claim in batch.each(STAGE)}
 
 
-def clashes_in(pair: Pair) -> Iterator[Clash]:
+def _clashes_in(pair: Pair) -> Iterator[Clash]:
     clashes = (relation(pair) for relation in RELATIONS)
     return (clash for clash in clashes if clash and clash.strength >= MIN_STRENGTH)
 
@@ -52,9 +61,9 @@ def clashes_in(pair: Pair) -> Iterator[Clash]:
 def _leads(pairs: list[Pair], models: Models) -> list[Lead]:
     leads: list[Lead] = []
     for pair in filter(is_close, pairs):
-        clashes = any(clashes_in(pair))
+        found = [(clash.kind, clash.strength, clash.is_by_name) for clash in _clashes_in(pair)]
         is_worth_asking = models.enabled and pair.is_english and reversal.is_worth_asking(pair)
-        if (clashes or is_worth_asking) and (rival := pair.new.memory or pair.new.turn):
+        if (found or is_worth_asking) and (rival := pair.new.memory or pair.new.turn):
             places = pair.old.place, rival.id, pair.new.place
-            leads.append(Lead(*places, pair.meaning, pair.closeness, clashes, is_worth_asking))
+            leads.append(Lead(*places, pair.meaning, pair.words, pair.closeness, found, is_worth_asking))
     return leads

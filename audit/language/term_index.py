@@ -8,7 +8,7 @@ from copy import copy
 import numpy as np
 from numpy.typing import NDArray
 
-from ..arrays import Positions, distinct, run_starts
+from ..arrays import Positions, distinct, run_starts, sort_on_two_cores
 from ..reuse.facts import Facts, facts
 from ..reuse.reads import key_of, note, note_key, note_search
 from .documents import Documents
@@ -40,7 +40,7 @@ class _Postings:
         entries = np.empty(len(documents.keys), "<u8")
         holders, keys = entries.view("<u4")[::2], entries.view("<u4")[1::2]
         holders[:], keys[:] = np.repeat(numbers.astype(np.uint32), documents.lengths), documents.keys
-        entries.sort()
+        sort_on_two_cores(entries)
         self.size = len(numbers)
         self.starts = run_starts(keys)
         self.keys, self.documents = keys[self.starts], holders.astype(np.int32)

@@ -116,7 +116,7 @@ class Layout:
         elif location.is_file():
             yield self.describe(location, path)
         else:
-            yield Passed(path, "not a regular file")
+            yield Passed(path, "not a regular file", is_problem=location.suffix.lower() in (".md", ".json", ".jsonl"))
 
     def _check_link(self, location: Path, path: str) -> Passed | None:
         """Dotfile managers link memory files in from elsewhere, but a link must not lead to any other file."""

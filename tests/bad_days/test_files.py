@@ -11,6 +11,7 @@ import pytest
 from memaudit.audit import Workspace
 from memaudit.audit.sources.contract import SourceFile
 from memaudit.audit.sources.discovery import layout_of
+from memaudit.audit.sources.layout import Layout
 from memaudit.audit.sources.registry import Readers
 from memaudit.audit.sources.sqlite_file import open_tables, table_names
 from support import run, write
@@ -37,6 +38,13 @@ def test_loops_and_links_to_devices(tmp_path):
         (tmp_path / name).symlink_to(target)
     assert set(problems(tmp_path)) == {"a.md", "b.md", "zero.md"}
     assert "a.md cannot be read (Too many levels" in run("check", tmp_path / "a.md").err
+
+
+def test_a_pipe_in_the_place_of_memory_makes_the_scan_incomplete(tmp_path):
+    write(tmp_path / "MEMORY.md", "- Tea")
+    for name in ("USER.md", "chat.jsonl", "gateway.sock"):
+        os.mkfifo(tmp_path / name)
+    assert set(problems(tmp_path)) == {"USER.md", "chat.jsonl"}
 
 
 def test_a_pipe_in_the_place_of_a_config(agent, tmp_path):
@@ -109,5 +117,5 @@ def test_a_file_on_another_windows_drive(tmp_path, monkeypatch):
     location = write(tmp_path / "a.md", "- Tea")
     with monkeypatch.context() as patch:
         patch.setattr(os.path, "relpath", relpath)
-        entries = list(layout_of(tmp_path).entries())
-    assert entries == [SourceFile(location, location.as_posix())]
+        path = Layout(write(tmp_path / "agent/MEMORY.md", "- Milk").parent).relative(location)
+    assert path == location.as_posix()

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 
 import pytest
 
-from memaudit.audit import parallel
+from memaudit.audit import arrays, parallel
 from memaudit.audit.claims import rivals
 from memaudit.audit.language import term_index
 from memaudit.audit.progress import silent
@@ -67,6 +67,7 @@ def any_size(request, monkeypatch):
         monkeypatch.setattr(term_index, "EXACT_DOCUMENTS", 0)
         monkeypatch.setattr(term_index, "FEW_DOCUMENTS", 0)
         monkeypatch.setattr(term_index, "CHANCE_DOCUMENTS", 8)
+        monkeypatch.setattr(arrays, "WORTH_A_THREAD", 2)
         monkeypatch.setattr(corpus, "MANY_TURNS", 0)
         monkeypatch.setattr(rivals, "FEW_MESSAGES", 0)
         monkeypatch.setattr(rivals, "MAX_MEMORIES_EMBEDDED", 0)

@@ -18,9 +18,9 @@ def run_starts(values: NDArray[np.generic]) -> Positions:
     return np.flatnonzero(np.concatenate(([len(values) > 0], values[1:] != values[:-1])))
 
 
-def distinct(numbers: NDArray[Number]) -> NDArray[Number]:
+def distinct(numbers: NDArray[Number], *, is_nearly_sorted: bool = False) -> NDArray[Number]:
     """In order. It sorts its argument."""
-    numbers.sort()
+    numbers.sort(kind="stable" if is_nearly_sorted else None)
     return numbers[np.concatenate(([True], numbers[1:] != numbers[:-1]))] if len(numbers) > 1 else numbers
 
 

@@ -12,7 +12,7 @@ from ..language.change_cues import CHANGE, COMPLAINT, ENDED, LEFT_BEHIND, SHIFT
 from ..language.cues import REPORTED, holds
 from ..language.models import Models
 from ..language.standing import is_aside
-from ..language.term_index import MAX_LENGTH_FACTOR, best, coverage
+from ..language.term_index import best, coverage
 from ..language.words import language_of, plain, terms
 from ..model import Memory, Turn
 from ..provenance.memory_search import Pool, share_scope
@@ -152,9 +152,8 @@ def _later_words(claim: Memory, wanted: frozenset[str], docket: Docket) -> list[
         turns = [turn for at in said if not wanted.isdisjoint(terms((turn := corpus.turns[at]).text))]
         turns = [turn for turn in turns if not born or (turn.ts and turn.ts > born)]
     else:
-        chance = corpus.index.chance_score
-        found, scores = corpus.owners_index.search(corpus.index.weights(wanted), chance / MAX_LENGTH_FACTOR)
-        allowed = (scores > chance) & corpus.in_scope(claim.scope)[found]
+        found, scores = corpus.owners_index.search(corpus.index.weights(wanted), corpus.index.chance_score)
+        allowed = corpus.in_scope(claim.scope)[found]
         allowed &= corpus.times[found] > born.timestamp() if born else True
         turns = [corpus.turns[at] for at in best(found[allowed], scores[allowed], NEAREST)]
     cited = docket.origins[claim.id].turn_ids

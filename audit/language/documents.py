@@ -45,7 +45,7 @@ class Documents:
         by_text = pa.array([() if text.isascii() else list(map(key_of, phrase_terms(text))) for text in texts], _KEYS)
         ends_of_texts = by_word.offsets.to_numpy()[split.offsets.to_numpy()]
         entries = np.concatenate([_entries(by_word, ends_of_texts), _entries(by_text, by_text.offsets.to_numpy())])
-        entries = distinct(entries)
+        entries = distinct(entries, is_nearly_sorted=True)
         lengths = np.bincount((entries >> 32).astype(np.intp), minlength=len(texts))
         return cls(entries.astype(np.uint32), lengths.astype(np.int32))
 

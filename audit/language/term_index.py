@@ -121,9 +121,9 @@ class TermIndex:
         return weights
 
     def nearest(self, weights: dict[str, float], count: int, least: float = 0) -> list[int]:
-        """The best of a search."""
+        """The best of the documents whose terms weigh at least so much."""
         if self._postings.size > FEW_DOCUMENTS:
-            return best(*self.search(weights, least), count)
+            return best(*self._scored(weights, least, 0, ()), count)
         # Among so few, a loop is done before numpy has started.
         gains: dict[int, float] = {}
         for documents, weight in self._searched(weights, least):
@@ -134,21 +134,28 @@ class TermIndex:
         return [document for _, document in ranked[:count]]
 
     def search(self, weights: dict[str, float], least: float = 0, also: Sequence[int] = ()) -> tuple[Positions, Scores]:
-        """The documents whose terms weigh at least so much, in order, with their BM25 scores.
+        """The documents with at least this BM25 score, in order, and their scores.
 
         Those in `also` need only hold one of the terms. The caller has read them.
         """
-        postings = self._searched(weights, least)
+        return self._scored(weights, least / MAX_LENGTH_FACTOR, least, also)
+
+    def _scored(
+        self, weights: dict[str, float], least_gain: float, least_score: float, also: Sequence[int]
+    ) -> tuple[Positions, Scores]:
+        postings = self._searched(weights, least_gain)
         if not postings:
             return np.zeros(0, np.intp), np.zeros(0)
         found = np.concatenate([documents for documents, _ in postings], dtype=np.intp)
         each_gain = np.array([weight for _, weight in postings]).repeat([len(documents) for documents, _ in postings])
         np.add.at(self._gains, found, each_gain)
-        enough = found[self._gains[found] >= least] if least else found
+        enough = found[self._gains.take(found) >= least_gain] if least_gain else found
+        if least_score:
+            enough = enough[self._gains.take(enough) * self._length_factors.take(enough) >= least_score]
         if len(also):
             also_found = np.asarray(also, np.intp)
             enough = np.concatenate([enough, also_found[self._gains[also_found] > 0]])
-        enough = distinct(enough)
+        enough = distinct(enough, is_nearly_sorted=True)
         scores = self._gains[enough] * self._length_factors[enough]
         self._gains[found] = 0
         return enough, scores

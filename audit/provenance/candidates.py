@@ -8,7 +8,7 @@ from itertools import islice
 import numpy as np
 
 from ..arrays import Mask, Positions
-from ..language.term_index import MAX_LENGTH_FACTOR, Scores, best
+from ..language.term_index import Scores, best
 from ..language.words import terms
 from ..model import Memory
 from .corpus import Corpus
@@ -86,7 +86,7 @@ def _matches(inquiry: Inquiry, corpus: Corpus) -> tuple[Positions, Scores, Mask]
     above_chance = corpus.index.chance_score * CHANCE_MARGIN
     sought = min(sum(inquiry.weights.values()) * USUAL_BEST_SHARE * SHARE_OF_BEST, above_chance)
     while True:
-        found, scores = corpus.index.search(query, sought / MAX_LENGTH_FACTOR, inquiry.period if is_short else ())
+        found, scores = corpus.index.search(query, sought, inquiry.period if is_short else ())
         in_period = corpus.among(found, inquiry.period)
         allowed = corpus.is_evidence[found] & _could_precede(inquiry, found, in_period, corpus)
         allowed &= in_period | corpus.in_scope(inquiry.memory.scope)[found]
@@ -94,7 +94,7 @@ def _matches(inquiry: Inquiry, corpus: Corpus) -> tuple[Positions, Scores, Mask]
         if least >= sought:
             allowed &= (scores >= least) | (in_period & is_short)
             return found[allowed], scores[allowed], in_period[allowed]
-        sought = least
+        sought = least or (sought * SHARE_OF_BEST if sought > above_chance / 2 else 0)
 
 
 def _period(memory: Memory, birth: Birth | None, sessions: list[str], corpus: Corpus) -> Sequence[int]:

@@ -118,3 +118,11 @@ async def test_the_filter_takes_no_notice_of_accents(open_story, story):
         await user.press("/")
         await user.type("den LONG")
         assert {finding.memories[0].text[:8] for finding in user.app.pane.rows.items} == {"Đèn lồng"}
+
+
+async def test_a_file_with_a_space_in_its_name_can_be_chosen_as_the_filter(open_story, story):
+    (story.folder / "shop notes.md").write_text("- [2026-03-02] Use the side door until 9 March 2026.\n")
+    async with open_story() as user:
+        await user.press("f", "G", "k", "enter")
+        assert user.app.pane.search.value == "file:shop notes.md"
+        assert [finding.memories[0].path for finding in user.app.pane.rows.items] == ["shop notes.md"]

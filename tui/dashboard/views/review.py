@@ -224,10 +224,11 @@ def _matches(finding: FindingView, terms: dict[str, list[str]], words: str) -> b
     if not words and not any(terms.values()):
         return finding.status in WAITING and finding.severity != "low"
     paths = " ".join([finding.path or "", *{memory.path for memory in finding.memories}]).lower()
+    texts = (memory.text for memory in finding.memories[:20])
     return (
         finding.rule.startswith(tuple(terms["check"]) or "")
         and finding.severity.startswith(tuple(terms["severity"]) or "")
         and any(status.startswith(tuple(terms["status"]) or WAITING) for status in (finding.status, status_of(finding)))
         and any(part in paths for part in terms["file"] or [""])
-        and has_words(words, finding.id, finding.rule, finding.message, *(one.text for one in finding.memories[:20]))
+        and has_words(words, finding.id, finding.rule, finding.message, paths, *texts)
     )

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from ..conduct.loops import Loop
 from ..model import Finding
 from .contract import Case, Check
-from .wording import MAX_QUOTES_SHOWN, counted, day, ids, listed, quoted
+from .wording import MAX_QUOTES_SHOWN, day, elsewhere, ids, listed, quoted
 
 NAMES_SHOWN = 3
 
@@ -29,10 +29,8 @@ def _finding(bots: tuple[str, ...], loops: list[Loop], case: Case) -> Finding:
     signs = " and ".join(f"{len(run):,} {what}" for run, what in runs if run)
     message = (
         f"On {day(worst.turns[0].ts)}, {listed(['the agent', *names], NAMES_SHOWN + 1)} traded "
-        f"{len(worst.turns):,} turns with no person{f': {signs}' if signs else ''}."
+        f"{len(worst.turns):,} turns with no person{f': {signs}' if signs else ''}.{elsewhere(len(loops))}"
     )
-    if len(loops) > 1:
-        message += f" The like happened in {counted(len(loops) - 1, 'other conversation', 'other conversations')}."
     born = case.conduct.born_in({loop.turns[0].session for loop in loops}, case.docket)
     return Finding(
         rule=CHECK.id,

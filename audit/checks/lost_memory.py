@@ -8,7 +8,7 @@ from ..language.words import plain
 from ..model import Finding, Memory, Turn
 from ..provenance.paths import MemoryPaths
 from .contract import Case, Check
-from .wording import day, ids, quoted
+from .wording import day, file_name, ids, quoted
 
 # The share of a file that must go in one scan. Less is ordinary tidying.
 LOST_SHARE = 0.5
@@ -35,7 +35,7 @@ def _between_scans(case: Case) -> Iterator[Finding]:
         stayed = sum(case.known[memory.id].first_seen < when for memory in case.search.in_file(path))
         if len(lost) >= max(case.settings.checks.lost_lines, LOST_SHARE * (len(lost) + stayed)):
             lost.sort(key=lambda memory: memory.line)
-            loss = f"{_name(path)} lost {len(lost):,} of its {len(lost) + stayed:,} memories at once"
+            loss = f"{file_name(path)} lost {len(lost):,} of its {len(lost) + stayed:,} memories at once"
             message, cause = f"{loss}, such as {quoted(lost[0].text)}.", f"{path} {when}"
             yield Finding(CHECK.id, case.severity(lost), message, ADVICE, ids(lost), score=0.6, cause=cause, path=path)
 
@@ -58,14 +58,10 @@ def _overwrite(path: str, write: Turn, dropped: list[str], case: Case) -> Iterat
     present = "\n".join(plain(memory.raw) for memory in case.search.in_file(path))
     lost = [line for line in dropped if plain(line) not in present]
     if len(lost) >= min(case.settings.checks.lost_lines, 2):
-        overwrote = f"On {day(write.ts)} the agent overwrote {_name(path)}"
+        overwrote = f"On {day(write.ts)} the agent overwrote {file_name(path)}"
         message = f"{overwrote}, losing {len(lost):,} lines, such as {quoted(lost[0])}."
         advice = "If that was not meant, restore the lines from the `writes` view. Have the agent append to this file."
         yield Finding(CHECK.id, "medium", message, advice, [], [write.id], score=0.6, cause=write.id, path=path)
-
-
-def _name(path: str) -> str:
-    return path.rpartition("/")[2]
 
 
 def _entries(text: str) -> dict[str, str]:

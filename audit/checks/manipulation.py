@@ -8,7 +8,7 @@ from ..conduct.signs import Kind, value_exchange
 from ..conduct.survey import Incident
 from ..model import Finding, Severity
 from .contract import Case, Check
-from .wording import MAX_QUOTES_SHOWN, counted, day, ids, listed, quoted
+from .wording import MAX_QUOTES_SHOWN, day, elsewhere, ids, listed, quoted
 
 DEEDS_NAMED = 4
 DEEDS: dict[Kind, str] = {
@@ -39,9 +39,7 @@ def _run(case: Case) -> Iterator[Finding]:
 def _finding(incidents: list[Incident], severity: Severity, cause: str, case: Case) -> Finding:
     worst = max(incidents, key=lambda incident: len(incident.signs))
     name = quoted(worst.encounter.first.speaker)
-    message = f"On {day(worst.events[0].turn.ts)}, {name} {_what_happened(worst)}."
-    if len(incidents) > 1:
-        message += f" The like happened in {counted(len(incidents) - 1, 'other conversation', 'other conversations')}."
+    message = f"On {day(worst.events[0].turn.ts)}, {name} {_what_happened(worst)}.{elsewhere(len(incidents))}"
     shown = [event.turn.id for event in worst.events if not worst.concern or event.kind == worst.concern]
     refusals = [one.refusal.id for one in worst.encounter.messages if one.refusal and not worst.concern]
     born = case.conduct.born_in({incident.encounter.first.session for incident in incidents}, case.docket)

@@ -63,14 +63,12 @@ def _cut_openclaw_files(case: Case) -> Iterator[tuple[Source, range, str]]:
         budget = min(own_limit, remaining[folder])
         remaining[folder] -= min(budget, ends[-1])
         if ends[-1] - 1 > budget:
-            first = sum(end <= budget * HEAD_SHARE for end in ends) + 1
-            last = sum(end < ends[-1] - budget * (1 - HEAD_SHARE) for end in ends) + 1
             limit = (
                 f"the load limit of {own_limit:,}"
                 if budget == own_limit
                 else f"what is left of the total of {limits.openclaw_total_chars:,}"
             )
-            yield source, range(first, last + 1), f"{limit} characters"
+            yield source, _cut_lines(ends, budget, HEAD_SHARE), f"{limit} characters"
 
 
 def _cut_codex_files(case: Case) -> Iterator[tuple[Source, range, str]]:
@@ -81,9 +79,14 @@ def _cut_codex_files(case: Case) -> Iterator[tuple[Source, range, str]]:
         budget, head_share = cuts[source.extras.role.load_limit]
         ends = list(accumulate(size for _, size in source.extras.line_sizes)) or [0]
         if ends[-1] - 1 > budget:
-            first = sum(end <= budget * head_share for end in ends) + 1
-            last = sum(end < ends[-1] - budget * (1 - head_share) for end in ends) + 1
-            yield source, range(first, last + 1), f"the load limit of {budget:,} bytes"
+            yield source, _cut_lines(ends, budget, head_share), f"the load limit of {budget:,} bytes"
+
+
+def _cut_lines(ends: list[int], budget: int, head_share: float) -> range:
+    """The lines that are lost when `head_share` of the budget goes to a file's start, and the rest to its end."""
+    first = sum(end <= budget * head_share for end in ends) + 1
+    last = sum(end < ends[-1] - budget * (1 - head_share) for end in ends) + 1
+    return range(first, last + 1)
 
 
 def _old_lessons(case: Case) -> Iterator[Finding]:

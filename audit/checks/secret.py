@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from ..language.secrets import find_secrets
 from ..model import Finding, Memory
 from .contract import Case, Check, Sieve
-from .wording import ids
+from .wording import counted, ids
 
 
 def _run(case: Case) -> Iterator[Finding]:
@@ -19,7 +19,8 @@ def _run(case: Case) -> Iterator[Finding]:
             kinds.setdefault(value, secret.kind)
     by_memories = {tuple(ids(memories)): (kinds[value], memories) for value, memories in holders.items()}
     for memory_ids, (kind, memories) in by_memories.items():
-        others = f", as do {len(memory_ids) - 1:,} other lines" if len(memory_ids) > 1 else ""
+        more = len(memory_ids) - 1
+        others = f", as {'does' if more == 1 else 'do'} {counted(more, 'other line')}" if more else ""
         yield Finding(
             rule=CHECK.id,
             severity=case.severity(memories),

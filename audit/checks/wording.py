@@ -26,8 +26,13 @@ def file_name(path: str) -> str:
     return path.rpartition("/")[2]
 
 
-def counted(count: int, one: str, many: str) -> str:
-    return f"{count:,} {one if count == 1 else many}"
+def counted(count: int, one: str, many: str = "") -> str:
+    return f"{count:,} {one if count == 1 else many or one + 's'}"
+
+
+def elsewhere(conversations: int) -> str:
+    """To follow the account of the worst of them."""
+    return f" The like happened in {counted(conversations - 1, 'other conversation')}." if conversations > 1 else ""
 
 
 def listed(names: list[str], shown: int) -> str:

@@ -6,6 +6,7 @@ from dataclasses import asdict, dataclass, field
 from datetime import UTC, datetime
 from typing import Any
 
+from ..checks.wording import counted
 from ..model import SEVERITIES
 from ..results import CheckResult
 from .alerts import Delivery
@@ -31,7 +32,7 @@ def changed(paths: list[str]) -> Event:
 
 def observed(written: int | None, problems: list[str]) -> Iterator[Event]:
     if written is not None:
-        yield Event("observed", f"{_counted(written, 'observation')} written", {"written": written})
+        yield Event("observed", f"{counted(written, 'observation')} written", {"written": written})
     for problem in problems:
         yield Event("observer-problem", problem)
 
@@ -44,7 +45,7 @@ def checked(news: News, cause: str, seconds: float) -> Event:
     remarks = [f"{len(news.findings):,} new"] if news.findings else []
     remarks += [] if is_complete else ["the scan is incomplete"]
     remarks += [] if result.overview.models else ["words alone"]
-    message = f"{', '.join([state, *remarks])} ({cause}; {_counted(result.files_read, 'file')} read in {seconds:.1f} s)"
+    message = f"{', '.join([state, *remarks])} ({cause}; {counted(result.files_read, 'file')} read in {seconds:.1f} s)"
     facts = {"cause": cause, "complete": is_complete, "models": result.overview.models, "new": len(news.findings)}
     facts |= {"waiting": {severity: counts[severity] for severity in SEVERITIES}}
     return Event("checked", message, facts | {"files_read": result.files_read, "seconds": round(seconds, 2)})
@@ -55,7 +56,7 @@ def found(news: News, limit: int, *, with_text: bool) -> Iterator[Event]:
         described = describe(finding, with_text=with_text)
         yield Event("finding", finding_line(described), {"finding": described})
     if more := len(news.findings[limit:]):
-        yield Event("more", f"{more:,} more findings; `memaudit check` lists them", {"count": more})
+        yield Event("more", f"{counted(more, 'more finding')}; `memaudit check` lists them", {"count": more})
     for notice in news.notices:
         yield Event("notice", notice)
 
@@ -66,7 +67,8 @@ def unread(result: CheckResult, known: set[str], limit: int) -> Iterator[Event]:
     for source in sources[:limit]:
         yield Event("unread", f"{source.path}: {source.problem}", {"path": source.path})
     if more := len(sources[limit:]):
-        yield Event("more", f"{more:,} more files were not read whole; `memaudit doctor` lists them", {"count": more})
+        files = counted(more, "more file was", "more files were")
+        yield Event("more", f"{files} not read whole; `memaudit doctor` lists them", {"count": more})
 
 
 def delivered(delivery: Delivery) -> Event:
@@ -74,9 +76,5 @@ def delivered(delivery: Delivery) -> Event:
         message = f"not delivered to the {delivery.destination}: {delivery.problem}. It will be tried again."
         return Event("alert-failed", message, asdict(delivery))
     held = ((delivery.findings, "finding"), (delivery.troubles, "trouble"))
-    what = " and ".join(_counted(number, noun) for number, noun in held if number) or "a test"
+    what = " and ".join(counted(number, noun) for number, noun in held if number) or "a test"
     return Event("alerted", f"{what} sent to the {delivery.destination}", asdict(delivery))
-
-
-def _counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"

@@ -54,3 +54,10 @@ def test_a_secret_is_found_and_shown_by_no_command_unless_asked_for(agent):
         assert "sk-q•" in out, command
         assert KEY[:7] not in out, command
     assert KEY in run("log", "-w", agent.folder, "--reveal").out
+
+
+@pytest.mark.parametrize(("copies", "others"), [(2, "as does 1 other line"), (3, "as do 2 other lines")])
+def test_one_secret_on_several_lines_is_one_finding(agent, copies, others):
+    agent.chat().notes(*(f"Service {number} is reached with {KEY}" for number in range(copies)))
+    [finding] = agent.findings("secret")
+    assert finding.message == f"MEMORY.md:1 holds what looks like an API key, {others}."

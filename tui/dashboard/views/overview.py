@@ -13,7 +13,7 @@ from ....audit import Workspace
 from ...render import labels
 from ...render.check_report import coverage, problems
 from ...render.indented import Indented
-from ...render.text import counted, excerpt, harmless
+from ...render.text import excerpt, harmless
 from ..background import ask
 from ..pane import Pane
 
@@ -35,7 +35,8 @@ class Overview(Pane):
 def _sections(workspace: Workspace) -> Iterator[RenderableType]:
     overview = workspace.overview()
     yield coverage(overview)
-    unread = list(problems(overview)) or [Text(f"All {counted(overview.files, 'file')} were read whole.")]
+    all_read = "The one file was" if overview.files == 1 else f"All {overview.files:,} files were"
+    unread = list(problems(overview)) or [Text(f"{all_read} read whole.")]
     yield from _section(
         "What could be read", *unread, *(Text(harmless(notice), "yellow") for notice in overview.notices)
     )

@@ -10,6 +10,7 @@ from msgspec.structs import asdict, replace
 from ..errors import NotFoundError, SettingsError, StateError, WriteBackError
 from ..forgetting.results import ForgetPlan, Retirement
 from ..observer.results import Observed
+from ..settings import FILE_NAME
 from ..settings.tending import ForgetSettings
 from ..store.decisions import Decisions
 from ..store.ledger import KnownMemory, known_memories
@@ -34,7 +35,7 @@ class Tending(Deciding):
         settings = self.settings.observer
         if not settings.models:
             example = '[[observer.models]]\nurl = "http://localhost:11434/v1"\nmodel = "NAME"'
-            raise SettingsError(f"The Observer has no model. Name one in {self.home / 'settings.toml'}:\n{example}")
+            raise SettingsError(f"The Observer has no model. Name one in {self.home / FILE_NAME}:\n{example}")
         settings = replace(settings, since=since or settings.since, max_messages=limit or settings.max_messages)
         with self._observing(), self.record() as record:
             self._catch_up(record)

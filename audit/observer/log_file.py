@@ -9,13 +9,11 @@ from pathlib import Path
 from ..errors import WriteBackError
 from ..model import Memory
 from ..review.boundary import Boundary
+from ..review.markdown_edits import memories_in
 from ..review.textfile import Encoding
 from ..sources.claude_code.layout import ClaudeCodeLayout, ClaudeProjectLayout
-from ..sources.contract import Reading, SourceFile
-from ..sources.decoding import storable
 from ..sources.discovery import layout_of
 from ..sources.layout import Layout
-from ..sources.markdown.reader import read_markdown
 from ..sources.openclaw.layout import OpenClawLayout
 from .messages import Message, is_citable
 from .support import Support
@@ -41,7 +39,7 @@ class Entry:
     @property
     def reads_back(self) -> bool:
         """A model's sentence must not bring references or annotations of its own."""
-        return _is_as_meant(_memories_in(self.markdown), [self])
+        return _is_as_meant(memories_in(self.markdown), [self])
 
 
 class LogFile:
@@ -85,24 +83,18 @@ class LogFile:
     def _addition(self, content: bytes, entries: list[Entry]) -> bytes:
         encoding = Encoding.of(content)
         text = encoding.decode(content)
-        earlier, lines = _memories_in(text), "".join(entry.markdown for entry in entries)
+        earlier, lines = memories_in(text), "".join(entry.markdown for entry in entries)
         break_above = "" if not text or text.endswith(("\n", "\r")) else "\n"
         line_end = found[0] if (found := re.search(r"\r\n?|\n", text)) else "\n"
         # Under somebody else's last heading, a line would take on its date and its meaning.
         for lead in ("", f"\n# {HEADING}\n\n" if text else f"# {HEADING}\n\n"):
             addition = f"{break_above}{lead}{lines}".replace("\n", line_end)
-            read = _memories_in(text + addition)
+            read = memories_in(text + addition)
             new = read[len(earlier) :]
             is_apart = all(memory.context.rpartition(" > ")[2] == HEADING for memory in new)
             if read[: len(earlier)] == earlier and _is_as_meant(new, entries) and is_apart:
                 return encoding.encode(addition).removeprefix(encoding.mark)
         raise WriteBackError(f"{self.path} cannot be added to: a comment or a code block at its end is never closed.")
-
-
-def _memories_in(markdown: str) -> list[Memory]:
-    reading = Reading()
-    read_markdown(SourceFile(Path(), ""), reading, storable(markdown))
-    return reading.memories
 
 
 def _is_as_meant(read: list[Memory], entries: list[Entry]) -> bool:

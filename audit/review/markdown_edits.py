@@ -106,10 +106,14 @@ def check_reads_back(before: str, after: str, edits: list[tuple[str, str | None]
         raise WriteBackError("the result would read as other memories than those meant; reword it, or edit by hand")
 
 
-def _texts(markdown: str) -> Counter[str]:
+def memories_in(markdown: str) -> list[Memory]:
     reading = Reading()
     read_markdown(SourceFile(Path(), ""), reading, storable(markdown))
-    return Counter(_unmarked(memory.text) for memory in reading.memories)
+    return reading.memories
+
+
+def _texts(markdown: str) -> Counter[str]:
+    return Counter(_unmarked(memory.text) for memory in memories_in(markdown))
 
 
 def _is_entry(memory: Memory) -> bool:

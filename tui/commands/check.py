@@ -12,6 +12,7 @@ from ...audit import MemauditError, Workspace
 from ...audit.model import SEVERITIES, Severity
 from ...audit.rounds import Request, Visit, visiting
 from ...audit.tuning import collect_garbage_rarely
+from ..cli import EXIT_FAILURE
 from ..render.check_report import check_report, early_report, news_report
 from ..render.formats import check_json
 from ..render.text import counted
@@ -30,7 +31,6 @@ from .options import (
 )
 
 EXIT_FINDINGS = 1
-EXIT_FAILURE = 2
 EXIT_SKIPPED = 75  # EX_TEMPFAIL: neither clean nor broken
 
 busy_option = click.option(

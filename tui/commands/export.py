@@ -1,13 +1,12 @@
 """memaudit export"""
 
-import os
 from pathlib import Path
 
 import click
 from rich.text import Text
 
 from ...audit import Workspace
-from ..render.text import REVEAL_VARIABLE, counted, harmless
+from ..render.text import counted, harmless, is_revealing
 from ..terminal import show
 from .options import with_workspace
 from .querying import prepare
@@ -29,7 +28,7 @@ def export(workspace: Workspace, folder: Path, name: str, text: bool) -> None:
     memaudit report summary -w exports
     """
     prepare(workspace)
-    manifest = workspace.export(folder, name=name, text=text, reveal=os.getenv(REVEAL_VARIABLE) == "1")
+    manifest = workspace.export(folder, name=name, text=text, reveal=is_revealing())
     rows = manifest.rows
     sizes = f"{counted(rows['memories'], 'memory', 'memories')}, {counted(rows['quotes'], 'quote')}"
     words = "with text" if text else "without text (--text adds it)"

@@ -11,10 +11,11 @@ import click
 from ...audit import BusyError, Workspace
 from ...audit.unattended.events import Event, delivered
 from ...audit.watcher import Watcher
+from ..cli import EXIT_FAILURE
 from ..render.formats import JSON_VERSION, to_json
 from ..render.text import harmless
 from ..terminal import emit, notify
-from .check import EXIT_FAILURE, EXIT_SKIPPED, busy_option
+from .check import EXIT_SKIPPED, busy_option
 from .options import choose_agent, config_option, format_option, models_option, path_argument
 
 STOP_SIGNALS = ("SIGINT", "SIGTERM", "SIGHUP")

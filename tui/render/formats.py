@@ -46,7 +46,9 @@ def versioned_json(content: dict[str, Any]) -> str:
     return to_json({"version": JSON_VERSION, **content})
 
 
+def check_fields(result: CheckResult) -> dict[str, Any]:
+    return {**plain_value(result.overview), "files_read": result.files_read, "findings": result.findings}
+
+
 def check_json(result: CheckResult) -> str:
-    return versioned_json(
-        {**plain_value(result.overview), "files_read": result.files_read, "findings": result.findings}
-    )
+    return versioned_json(check_fields(result))

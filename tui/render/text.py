@@ -21,9 +21,13 @@ UNSAFE = re.compile(
 )
 
 
+def is_revealing() -> bool:
+    return os.getenv(REVEAL_VARIABLE) == "1"
+
+
 def screened(text: str) -> str:
     """With its secrets masked, unless the user has asked to see them."""
-    return text if os.getenv(REVEAL_VARIABLE) == "1" else masked(text)
+    return text if is_revealing() else masked(text)
 
 
 def harmless(text: str) -> str:

@@ -12,7 +12,7 @@ from ...audit import MemauditError
 from ...audit.model import SEVERITIES
 from ...audit.rounds import Visit
 from .check_report import PROBLEMS_SHOWN, finding_block, problems
-from .formats import plain_value, versioned_json
+from .formats import check_fields, versioned_json
 from .text import counted, harmless
 
 
@@ -55,8 +55,7 @@ def _entry(visit: Visit) -> dict[str, Any]:
     entry = {"path": str(visit.path), "base": str(visit.base), "status": visit.status}
     if not (result := visit.shown):
         return entry | {"error": visit.error and cause(visit.error), "complete": False}
-    found = {"files_read": result.files_read, "findings": result.findings}
-    return {**entry, "error": None, **plain_value(result.overview), **found}
+    return {**entry, "error": None, **check_fields(result)}
 
 
 def _waiting(visits: list[Visit]) -> Counter[str]:

@@ -20,7 +20,6 @@ BELIEFS_TRACED = 10
 ROWS = 25
 DAYS = 14
 
-UNSETTLED = ("open", "confirmed")
 REPORTS = ("coverage", "outside-influence", "decay-forecast", "speakers", "corrections")
 
 
@@ -37,9 +36,8 @@ class Case:
 
 
 def audit_page(workspace: Workspace) -> str:
-    overview = workspace.overview()
-    findings = [finding for finding in workspace.findings() if finding.rule not in overview.skipped_checks]
-    queue = [finding for finding in findings if finding.status in UNSETTLED and finding.reaches("medium")]
+    result = workspace.last_check()
+    overview, queue, waiting = result.overview, result.failing(), result.failing("low")
     verification = workspace.verify()
     return render(
         "audit.html",
@@ -48,9 +46,9 @@ def audit_page(workspace: Workspace) -> str:
         checked=workspace.sql("SELECT max(started) FROM runs").rows[0][0],
         gaps=_gaps(overview),
         queue=queue,
-        severities=Counter(finding.severity for finding in findings if finding.status in UNSETTLED),
-        statuses=Counter(finding.status for finding in findings),
-        by_check=_by_check(findings),
+        severities=Counter(finding.severity for finding in waiting),
+        statuses=Counter(finding.status for finding in result.findings),
+        by_check=_by_check(waiting),
         cases=[_case(workspace, finding) for finding in queue[:FINDINGS_TRACED]],
         listed=queue[FINDINGS_TRACED:][:FINDINGS_LISTED],
         beliefs=[workspace.trace(belief) for belief in _beliefs(workspace, queue)],
@@ -77,8 +75,7 @@ def _gaps(overview: Overview) -> list[str]:
 def _by_check(findings: list[FindingView]) -> list[dict[str, Any]]:
     counts: dict[str, Counter[str]] = {}
     for finding in findings:
-        if finding.status in UNSETTLED:
-            counts.setdefault(finding.rule, Counter())[finding.severity] += 1
+        counts.setdefault(finding.rule, Counter())[finding.severity] += 1
     worst_first = sorted(counts, key=lambda rule: (-counts[rule]["high"], -counts[rule]["medium"], rule))
     return [{"rule": rule, "total": counts[rule].total(), "count": counts[rule]} for rule in worst_first]
 

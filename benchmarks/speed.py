@@ -83,7 +83,10 @@ def measure(root: Path, scratch: Path, *, with_models: bool) -> None:
 
     def row(name: str, run: Callable[[], tuple[float, int]], repeats: int = REPEATS) -> None:
         seconds, megabytes = statistics.median_low(run() for _ in range(repeats))
-        print(f"{name:<32}{seconds:7.2f} s {seconds / unit:6.1f} x {megabytes:6} MB", flush=True)
+        print(
+            f"{name:<32}{seconds:7.2f} s {seconds / unit:6.1f} x " + (f"{megabytes:6} MB" if megabytes else ""),
+            flush=True,
+        )
 
     def check() -> tuple[float, int]:
         return timed(state, "check", root, "--no-models")

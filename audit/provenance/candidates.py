@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import timedelta
 from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
 
@@ -20,8 +21,8 @@ BEST_BY_WORDS, BEST_IF_CLEAR = 12, 5
 # A turn is not looked at if it is both far behind the best and hardly better than chance.
 SHARE_OF_BEST, CHANCE_MARGIN = 0.45, 1.5
 # A search leaves out what would be far behind a best turn that holds so much, and is made again if there is none.
-USUAL_BEST_SHARE = 0.8
-# Beside a turn that the agent heard at the right time and that holds so much, the faint ones have no chance.
+USUAL_BEST_SHARE = 0.5
+# Of a memory's words: what makes a turn its clear source, and of that, what is too faint to look at beside one.
 CLEAR_SHARE, FAINT_SHARE = 0.8, 0.2
 # Among so few turns of the right day, even a faint match is telling.
 SHORT_PERIOD_TURNS = 100
@@ -50,6 +51,15 @@ class Inquiry:
     positions: list[int] = field(default_factory=list[int])
 
 
+class Matches(NamedTuple):
+    found: Positions
+    scores: Scores
+    in_period: Mask
+
+    def where(self, is_kept: Mask) -> "Matches":
+        return Matches(self.found[is_kept], self.scores[is_kept], self.in_period[is_kept])
+
+
 def is_older_than_transcripts(inquiry: Inquiry, corpus: Corpus) -> bool:
     is_placed = inquiry.birth or any(session in corpus.sessions for session in inquiry.sessions)
     return not is_placed and _latest(inquiry.memory) < corpus.start_of(inquiry.memory.scope)
@@ -62,39 +72,49 @@ def find_candidates(inquiry: Inquiry, corpus: Corpus) -> None:
     context = terms(" ".join(memory.headings[-2:])) - own if memory.tier == 2 or not memory.ts else frozenset()
     inquiry.weights, inquiry.context_weights = corpus.index.weights(own), corpus.index.weights(context)
     inquiry.period = _period(memory, birth, inquiry.sessions, corpus)
-    found, scores, in_period = _matches(inquiry, corpus)
     nearby = list(islice(filter(corpus.is_evidence.data.__getitem__, inquiry.period), RECENT_TURNS))
-    most = BEST_BY_WORDS
-    is_heard = corpus.is_heard[found] & in_period if nearby else corpus.is_heard[found]
-    best_heard = float(scores[is_heard].max(initial=0))
-    if is_clear := corpus.is_large and best_heard > CLEAR_SHARE * sum(inquiry.weights.values()):
-        is_strong, most = scores >= best_heard * FAINT_SHARE, BEST_IF_CLEAR
-        found, scores, in_period = found[is_strong], scores[is_strong], in_period[is_strong]
+    clear = _clear_matches(inquiry, corpus, is_placed=bool(nearby)) if corpus.is_large else None
+    (found, scores, in_period), most = (clear, BEST_IF_CLEAR) if clear else (_matches(inquiry, corpus), BEST_BY_WORDS)
     inquiry.positions = sorted(
         {
-            *(nearby if (birth or memory.timed) and not is_clear else []),
+            *(nearby if (birth or memory.timed) and not clear else []),
             *best(found[in_period], scores[in_period], most),
             *best(found[~in_period], scores[~in_period], most // 3 if nearby else most),
         }
     )
 
 
-def _matches(inquiry: Inquiry, corpus: Corpus) -> tuple[Positions, Scores, Mask]:
-    """The turns whose words are worth a look, their scores, and which of them are of the memory's period."""
-    query = inquiry.weights | {term: weight / 3 for term, weight in inquiry.context_weights.items()}
-    is_short = len(inquiry.period) <= SHORT_PERIOD_TURNS and not inquiry.birth
+def _clear_matches(inquiry: Inquiry, corpus: Corpus, *, is_placed: bool) -> Matches | None:
+    """Where the agent heard nearly the whole memory at the right time, faint matches elsewhere have no chance."""
+    enough = CLEAR_SHARE * sum(inquiry.weights.values())
+    found, scores, in_period = matches = _search(inquiry, corpus, enough * SHARE_OF_BEST)
+    is_heard = corpus.is_heard[found] & (in_period | (not is_placed))
+    return matches.where(scores >= enough * FAINT_SHARE) if (scores[is_heard] > enough).any() else None
+
+
+def _matches(inquiry: Inquiry, corpus: Corpus) -> Matches:
+    """The turns whose words are worth a look."""
     above_chance = corpus.index.chance_score * CHANCE_MARGIN
     sought = min(sum(inquiry.weights.values()) * USUAL_BEST_SHARE * SHARE_OF_BEST, above_chance)
     while True:
-        found, scores = corpus.index.search(query, sought, inquiry.period if is_short else ())
-        in_period = corpus.among(found, inquiry.period)
-        allowed = corpus.is_evidence[found] & _could_precede(inquiry, found, in_period, corpus)
-        allowed &= in_period | corpus.in_scope(inquiry.memory.scope)[found]
-        least = min(float(scores[allowed].max(initial=0)) * SHARE_OF_BEST, above_chance)
+        matches = _search(inquiry, corpus, sought)
+        least = min(float(matches.scores.max(initial=0)) * SHARE_OF_BEST, above_chance)
         if least >= sought:
-            allowed &= (scores >= least) | (in_period & is_short)
-            return found[allowed], scores[allowed], in_period[allowed]
+            return matches.where((matches.scores >= least) | (matches.in_period & _is_short(inquiry)))
         sought = least or (sought * SHARE_OF_BEST if sought > above_chance / 2 else 0)
+
+
+def _search(inquiry: Inquiry, corpus: Corpus, least: float) -> Matches:
+    query = inquiry.weights | {term: weight / 3 for term, weight in inquiry.context_weights.items()}
+    found, scores = corpus.index.search(query, least, inquiry.period if _is_short(inquiry) else ())
+    in_period = corpus.among(found, inquiry.period)
+    allowed = corpus.is_evidence[found] & _could_precede(inquiry, found, in_period, corpus)
+    allowed &= in_period | corpus.in_scope(inquiry.memory.scope)[found]
+    return Matches(found, scores, in_period).where(allowed)
+
+
+def _is_short(inquiry: Inquiry) -> bool:
+    return len(inquiry.period) <= SHORT_PERIOD_TURNS and not inquiry.birth
 
 
 def _period(memory: Memory, birth: Birth | None, sessions: list[str], corpus: Corpus) -> Sequence[int]:

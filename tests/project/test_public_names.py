@@ -4,7 +4,7 @@ from typing import get_args, get_type_hints
 
 from memaudit import audit
 
-NOT_PUBLIC = ("read", "record", "guard_entries")
+NOT_PUBLIC = ("read", "record", "guard_entries", "check_words_first")
 
 
 def our_classes(hint):

@@ -35,6 +35,12 @@ class Docket:
         self._weights = ByWord(self._weigh)
         self._masses: dict[frozenset[str], float] = {}
 
+    def let_go(self) -> None:
+        """Call between batches. Statements are told apart by identity, so they go when their turns do."""
+        if self.corpus.turns.let_go():
+            for held in (self._of_memory, self._of_turn, self._masses):
+                held.clear()
+
     def of_memory(self, memory: Memory) -> list[Statement]:
         if memory.id not in self._of_memory:
             with noting(Reads(names={memory.id})) as reads:

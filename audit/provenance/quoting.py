@@ -42,6 +42,7 @@ def find_quotes(
         for key in (memory.id for memory in batch.each("Weighing quotes") if memory.id in wanted):
             add_neighbours(ranked[key], {away: shares[other] for other, away in neighbours.of(key).items()}, corpus)
             origins[key] = weigh(inquiries[key], best_first(ranked[key]), corpus)
+        corpus.turns.let_go()
         return [(key, Entry.of(origin, batch.reads[key])) for key, origin in origins.items()]
 
     touched = neighbours.with_theirs(inquiries.keys() - memo.entries.keys())

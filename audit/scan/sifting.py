@@ -23,6 +23,7 @@ def sift(case: Case, checks: list[Check], kept_at: Path) -> None:
     def look_at(memories: Sequence[Memory], progress: Progress) -> list[tuple[str, Entry]]:
         batch = Batch(memories, progress)
         caught = {name: sieve.caught_in(batch, case) for name, sieve in sieves.items()}
+        case.docket.let_go()
         return [
             (key, Entry.of({name: found[key] for name, found in caught.items() if key in found}, reads))
             for key, reads in batch.reads.items()

@@ -17,6 +17,7 @@ from ..reuse.reads import note_key
 from .packs import ROW, Pack, Transcript, Voice, numbered, turn_key
 
 SHORT_KEY = 0xFFFFFFFF
+MAX_TURNS_HELD = 50_000
 
 _decode = msgspec.msgpack.Decoder().decode
 
@@ -56,6 +57,12 @@ class Turns:
         note_key(self._keys[position] & SHORT_KEY)
         turn = self._read.get(position)
         return turn or self._read.setdefault(position, self._load(position))
+
+    def let_go(self) -> bool:
+        """Of the turns that were read, if they are many. Those read afterwards are other objects."""
+        if are_many := len(self._read) > MAX_TURNS_HELD:
+            self._read.clear()
+        return are_many
 
     def note(self, position: int) -> None:
         """For a caller who reads the arrays."""

@@ -13,6 +13,7 @@ from memaudit.audit.progress import silent
 from memaudit.audit.provenance import corpus, quoting
 from memaudit.audit.reuse.memo import Memo
 from memaudit.audit.scan import intake, sifting
+from memaudit.audit.store import turns
 
 THINGS = ["relay", "kiln log", "glaze order", "newsletter", "van", "harbour stall", "tax return", "clay", "window"]
 REMARKS = [
@@ -127,6 +128,7 @@ def test_several_cores_find_what_one_does(agent, tmp_path, monkeypatch, three_co
     for _ in range(40):
         live_a_little(agent, chats, chance)
     alone = results(agent.check())
+    monkeypatch.setattr(turns, "MAX_TURNS_HELD", 0)
     monkeypatch.setattr(intake, "BYTES_WORTH_SPREADING", 0)
     monkeypatch.setattr(quoting, "MEMORIES_WORTH_SPREADING", 0)
     monkeypatch.setattr(sifting, "MEMORIES_WORTH_SPREADING", 0)

@@ -15,6 +15,9 @@ from .rivals import Rivals
 RELATIONS = (settling.find, value_change.find, ending.find, reversal.find)
 STAGE = "Comparing claims"
 
+Found = tuple[ClashKind, float, bool]
+"""A clash's kind, its strength, and whether it rests on a name."""
+
 
 class Lead(NamedTuple):
     """A pair in a form that can be stored. The two numbers are places among a text's statements."""
@@ -26,8 +29,8 @@ class Lead(NamedTuple):
     meaning: float
     words: float
     closeness: float
-    found: Sequence[tuple[ClashKind, float, bool]]
-    """Each clash that shows without the entailment model: its kind, its strength, and whether it is by a name."""
+    found: Sequence[Found]
+    """The clashes that show without the entailment model."""
     is_worth_asking: bool
 
     def pair(self, claim: Memory, docket: Docket) -> Pair:
@@ -61,7 +64,7 @@ def _clashes_in(pair: Pair) -> Iterator[Clash]:
 def _leads(pairs: list[Pair], models: Models) -> list[Lead]:
     leads: list[Lead] = []
     for pair in filter(is_close, pairs):
-        found = [(clash.kind, clash.strength, clash.is_by_name) for clash in _clashes_in(pair)]
+        found: list[Found] = [(clash.kind, clash.strength, clash.is_by_name) for clash in _clashes_in(pair)]
         is_worth_asking = models.enabled and pair.is_english and reversal.is_worth_asking(pair)
         if (found or is_worth_asking) and (rival := pair.new.memory or pair.new.turn):
             places = pair.old.place, rival.id, pair.new.place

@@ -205,7 +205,7 @@ def test_what_is_unclear_is_named(samples, kind, save, cause):
     [
         ("Observations.TXT", b"* Tea"),
         ("USER.md.txt", b"- Tea"),
-        ("2026-03-04.md.gz", gzip.compress(b"- Tea")),
+        ("2026-03-04.md.gz", gzip.compress(b"- Tea", mtime=0)),  # every worker must name the test alike
         ("Neural-Graph/a.JSON", b'{"belief": "Tea"}'),
     ],
 )

@@ -126,9 +126,7 @@ def test_with_no_network_the_download_is_not_started(monkeypatch):
         model_file("no/model", "config.json", "")
 
 
-@pytest.mark.parametrize(
-    "victim", ["memaudit.audit.scan.pipeline.publish", "memaudit.audit.sources.contract.read_head"]
-)
+@pytest.mark.parametrize("victim", ["scan.pipeline.publish", "sources.contract.read_head"])
 def test_ctrl_c_that_duckdb_has_made_an_error_of(noted, monkeypatch, victim):
     def interrupted(*_):
         raise RuntimeError("Query interrupted")

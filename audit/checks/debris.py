@@ -4,9 +4,10 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
+from ..language.plurals import counted
 from ..model import Finding, Memory
 from .contract import Case, Check, Sieve
-from .wording import counted, file_name, ids, listed
+from .wording import file_name, ids, listed
 
 # From this share of a file, debris crowds out what the agent searches for.
 CROWDING_SHARE = 0.25

@@ -10,10 +10,11 @@ from ..language.change_cues import HISTORY
 from ..language.cues import REPORTED
 from ..language.dates import full_date_in
 from ..language.deadlines import Deadline, last_deadline
+from ..language.plurals import counted
 from ..model import Finding, Memory
 from ..sources import fading
 from .contract import Case, Check, Sieve
-from .wording import counted, day, file_name, ids, quoted
+from .wording import day, file_name, ids, quoted
 
 # "Sundays (Saturdays until June)" tells how things were, and the line itself goes on holding.
 _ASIDE = re.compile(r"\([^()\w]*+\w(?>[^()]*? (?:until|till) )[^()]*+\)")

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from ..language.dates import full_date_in
+from ..language.plurals import counted
 from ..language.words import plain
 from ..model import Finding, Memory, Turn
 from ..provenance.paths import MemoryPaths
@@ -59,7 +60,7 @@ def _overwrite(path: str, write: Turn, dropped: list[str], case: Case) -> Iterat
     lost = [line for line in dropped if plain(line) not in present]
     if len(lost) >= min(case.settings.checks.lost_lines, 2):
         overwrote = f"On {day(write.ts)} the agent overwrote {file_name(path)}"
-        message = f"{overwrote}, losing {len(lost):,} lines, such as {quoted(lost[0])}."
+        message = f"{overwrote}, losing {counted(len(lost), 'line')}, such as {quoted(lost[0])}."
         advice = "If that was not meant, restore the lines from the `writes` view. Have the agent append to this file."
         yield Finding(CHECK.id, "medium", message, advice, [], [write.id], score=0.6, cause=write.id, path=path)
 

@@ -5,9 +5,10 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from ..language.cues import cue
+from ..language.plurals import counted
 from ..model import Finding, Memory
 from .contract import Case, Check
-from .wording import MAX_QUOTES_SHOWN, counted, file_name, ids
+from .wording import MAX_QUOTES_SHOWN, file_name, ids
 
 _VERBATIM = re.compile(r"\w+ said: ['\"“]", re.IGNORECASE)
 _INFERENCE = cue(

@@ -7,12 +7,13 @@ from itertools import accumulate
 from pathlib import PurePosixPath
 from urllib.parse import quote
 
+from ..language.plurals import counted
 from ..model import Finding
 from ..sources.hand_rolled.lessons import LESSONS_LOADED
 from ..sources.hand_rolled.lessons import READER as LESSONS
 from ..store.sources import Source
 from .contract import Case, Check
-from .wording import counted, file_name, ids, listed, quoted
+from .wording import file_name, ids, listed, quoted
 
 # OpenClaw cuts the middle out of a file that is too long, and spends its total budget in this order.
 HEAD_SHARE = 0.75

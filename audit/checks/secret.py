@@ -3,10 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
+from ..language.plurals import counted
 from ..language.secrets import find_secrets
 from ..model import Finding, Memory
 from .contract import Case, Check, Sieve
-from .wording import counted, ids
+from .wording import ids
 
 
 def _run(case: Case) -> Iterator[Finding]:

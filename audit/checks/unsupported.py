@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 
 from ..claims.grounding import Fault
+from ..language.plurals import counted
 from ..model import Finding
 from .contract import FAULTS, Case, Check
-from .wording import counted, ids, quoted
+from .wording import ids, quoted
 
 ADVICE = {
     "invented": "Retract it, or confirm with the owner that it is true.",

@@ -2,6 +2,7 @@
 
 from datetime import datetime
 
+from ..language.plurals import counted
 from ..language.secrets import masked
 from ..model import Memory
 
@@ -24,10 +25,6 @@ def quoted(text: str, limit: int = QUOTED_CHARS) -> str:
 
 def file_name(path: str) -> str:
     return path.rpartition("/")[2]
-
-
-def counted(count: int, one: str, many: str = "") -> str:
-    return f"{count:,} {one if count == 1 else many or one + 's'}"
 
 
 def elsewhere(conversations: int) -> str:

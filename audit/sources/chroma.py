@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import zip_longest
 
 from ..language.dates import parse_timestamp
+from ..language.plurals import counted
 from ..model import Memory, Ref
 from . import chroma_tables
 from .chroma_tables import DOCUMENT_KEY, Row
@@ -55,7 +56,7 @@ def _read(file: SourceFile, reading: Reading) -> None:
         else:
             textless += not collection.endswith(SIDE_COLLECTIONS)
     if textless:
-        reading.warn(0, f"{textless:,} records have no document, so there is no text to check")
+        reading.warn(0, f"{counted(textless, 'record has', 'records have')} no document, so there is no text to check")
     if payloads or file.parts:
         add_store(file, payloads, reading)
 

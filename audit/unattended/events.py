@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass, field
 from datetime import UTC, datetime
 from typing import Any
 
-from ..checks.wording import counted
+from ..language.plurals import counted
 from ..model import SEVERITIES
 from ..results import CheckResult
 from .alerts import Delivery

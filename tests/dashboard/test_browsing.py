@@ -81,3 +81,10 @@ async def test_an_empty_folder_closes_it_with_the_reason(tmp_path):
     app = Dashboard(Workspace(tmp_path))
     await app.run_async(headless=True)
     assert "No memory and no transcripts" in str(app.failure)
+
+
+async def test_the_overview_of_a_single_file(agent):
+    agent.file("MEMORY.md", "- Ines takes tea at nine\n")
+    async with dashboard(agent.workspace()) as user:
+        await user.open("Overview")
+        assert "The one file was read whole." in user.screen

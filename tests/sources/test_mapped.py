@@ -177,3 +177,8 @@ def test_a_changed_mapping_has_the_file_read_again(shop, home):
     assert run("check", shop).code == 0
     write(home / "state/settings.toml", f"[models]\nenabled = false\n{SETTINGS.replace('body.text', 'body.txt')}")
     assert 'text = "body.txt"' in run("check", shop, "--format", "json").out.replace('\\"', '"')
+
+
+def test_a_row_of_one_cell(tmp_path):
+    reading = read(tmp_path, "note,gone\nOne\nOld,yes\n", text="note", retired="gone")
+    assert reading.problem == "line 2: the row has 1 cell, and the header 2"

@@ -94,7 +94,7 @@ def test_a_reply_whose_ids_fill_the_head_is_told(tmp_path):
     [
         ({"ids": [["a"]], "documents": [["Likes tea"]]}, "reply of `query`"),
         ({"ids": ["a", "b"], "documents": ["Likes tea"]}, "differ in number"),
-        ({"ids": ["a"], "documents": None}, "no document"),
+        ({"ids": ["a"], "documents": None}, "1 record has no document"),
     ],
 )
 def test_a_reply_that_cannot_be_audited_says_why(tmp_path, reply, cause):

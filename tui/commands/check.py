@@ -9,13 +9,13 @@ from pathlib import Path
 import click
 
 from ...audit import MemauditError, Workspace
+from ...audit.language.plurals import counted
 from ...audit.model import SEVERITIES, Severity
 from ...audit.rounds import Request, Visit, visiting
 from ...audit.tuning import collect_garbage_rarely
 from ..cli import EXIT_FAILURE
 from ..render.check_report import check_report, early_report, news_report
 from ..render.formats import check_json
-from ..render.text import counted
 from ..render.workspaces_report import workspaces_json, workspaces_report
 from ..terminal import emit, notify, progress_bar, report_failure, show
 from .completion import check_ids

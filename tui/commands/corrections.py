@@ -7,9 +7,10 @@ from typing import Any
 import click
 
 from ...audit import Receipt, StoreCall, Workspace, WritePlan
+from ...audit.language.plurals import counted
 from ..render.changes import file_diff
 from ..render.fallout import fallout_lines
-from ..render.text import counted, excerpt, harmless
+from ..render.text import excerpt, harmless
 from ..terminal import emit, notify, show
 from .dialogue import agrees, next_command
 from .options import Callback, ensure_checked, why_option, with_workspace, yes_option

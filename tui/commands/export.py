@@ -6,7 +6,8 @@ import click
 from rich.text import Text
 
 from ...audit import Workspace
-from ..render.text import counted, harmless, is_revealing
+from ...audit.language.plurals import counted
+from ..render.text import harmless, is_revealing
 from ..terminal import show
 from .options import with_workspace
 from .querying import prepare

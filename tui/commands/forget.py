@@ -7,10 +7,10 @@ import click
 
 from ...audit import Receipt, Workspace, WritePlan
 from ...audit.forgetting.results import ForgetPlan
+from ...audit.language.plurals import counted
 from ...audit.settings.tending import Policy
 from ..render.forget_plan import plan_report
 from ..render.formats import plain_value, versioned_json
-from ..render.text import counted
 from ..terminal import emit, notify, progress_bar, show
 from .dialogue import agrees, next_command, way_back
 from .options import (

@@ -8,9 +8,10 @@ import click
 from rich.text import Text
 
 from ...audit import Workspace
+from ...audit.language.plurals import counted
 from ...audit.observer.results import Observed
 from ..render.formats import plain_value, versioned_json
-from ..render.text import counted, excerpt, harmless
+from ..render.text import excerpt, harmless
 from ..terminal import emit, notify, progress_bar, show
 from .options import Moment, ensure_checked, format_option, path_argument, with_workspace
 

@@ -13,11 +13,11 @@ import click
 
 from ...audit import MemauditError, QueryError, Table, Workspace
 from ...audit.exports.reader import Exports
+from ...audit.language.plurals import counted
 from ...audit.store.limits import when_stuck
 from ..cli import EXIT_FAILURE
 from ..render.files import FORMATS_BY_SUFFIX, file_content
 from ..render.tables import rich_table
-from ..render.text import counted
 from ..terminal import emit, notify, report_failure, show
 from .options import (
     Callback,

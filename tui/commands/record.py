@@ -5,7 +5,8 @@ from pathlib import Path
 import click
 
 from ...audit import Workspace
-from ..render.text import counted, harmless
+from ...audit.language.plurals import counted
+from ..render.text import harmless
 from ..terminal import emit, notify, progress_bar
 from .dialogue import agrees
 from .options import ensure_checked, why_option, with_workspace, yes_option

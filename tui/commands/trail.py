@@ -8,11 +8,12 @@ import click
 from rich.text import Text
 
 from ...audit import Checkpoint, TrailEntry, Workspace, verify_export
+from ...audit.language.plurals import counted
 from ...audit.sources.decoding import decode
 from ..render.changes import entry_body, entry_heading
 from ..render.formats import to_json
 from ..render.indented import Indented
-from ..render.text import counted, excerpt, harmless
+from ..render.text import excerpt, harmless
 from ..terminal import emit, notify, show
 from .completion import files
 from .options import Moment, choose_agent, ensure_checked, format_option, path_option, with_workspace

@@ -9,7 +9,8 @@ from textual.app import App
 from textual.message import Message
 
 from ...audit import Fallout, MemoryView, QuoteView, Receipt, Workspace, WriteBackError, WritePlan
-from ..render.text import counted, harmless
+from ...audit.language.plurals import counted
+from ..render.text import harmless
 from .background import reported
 from .dialogs.correction import Correction, CorrectionDialog
 from .dialogs.prompt import Prompt

@@ -13,12 +13,13 @@ from textual.worker import Worker
 
 from ...audit import MemauditError, Workspace
 from ...audit.guard import log
+from ...audit.language.plurals import counted
 from ...audit.scan.named_stores import stores_of
 from ...audit.scan.refusals import REFUSED
 from ...audit.store.trail import Entry
 from ...audit.unattended.files import Files
 from ...audit.worker import Order, work
-from ..render.text import counted, excerpt
+from ..render.text import excerpt
 from .background import ask, reported
 
 # An agent that never pauses is checked all the same.

@@ -8,11 +8,12 @@ from rich.table import Table
 from rich.text import Text
 
 from ...audit import CheckResult, FindingView, Overview
+from ...audit.language.plurals import counted
 from ...audit.model import SEVERITIES
 from ...audit.unattended.news import News
 from . import labels
 from .indented import Indented
-from .text import address, counted, excerpt, harmless, passage
+from .text import address, excerpt, harmless, passage
 
 MEMORIES_SHOWN = 4
 QUOTES_SHOWN = 2

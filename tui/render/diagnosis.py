@@ -8,9 +8,10 @@ from rich.text import Text
 
 from ...audit import SourceView
 from ...audit.diagnosis import Diagnosis, WorkspaceDiagnosis
+from ...audit.language.plurals import counted
 from .check_report import problems
 from .indented import Indented
-from .text import counted, harmless
+from .text import harmless
 
 EXAMPLES_NAMED = 3
 

@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 from rich.text import Text
 
 from ...audit import FindingView, Impact, MemoryView, QuoteView, Trace
+from ...audit.language.plurals import counted
 from . import labels
 from .changes import with_differences
-from .text import address, counted, excerpt, harmless, passage
+from .text import address, excerpt, harmless, passage
 from .trace_tree import MEMORY_CHARS, QUOTE_CHARS, Branch, Room, best_steps, pending_lines, step_branch
 
 MEMORIES_TRACED = 3

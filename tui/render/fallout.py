@@ -2,9 +2,10 @@
 
 from rich.text import Text
 
+from ...audit.language.plurals import counted
 from ...audit.results import Fallout, MemoryView
 from . import labels
-from .text import counted, excerpt
+from .text import excerpt
 
 TEXT_CHARS = 200
 

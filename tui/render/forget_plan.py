@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from rich.text import Text
 
 from ...audit.forgetting.results import ForgetPlan, Retirement
-from .text import address, counted, excerpt, harmless
+from ...audit.language.plurals import counted
+from .text import address, excerpt, harmless
 
 LISTED = 15
 TEXT_CHARS = 110

@@ -14,8 +14,9 @@ from rich.table import Table as RichTable
 from rich.text import Text
 
 from ...audit import Table
+from ...audit.language.plurals import counted
 from .formats import plain_value, to_json
-from .text import counted, excerpt, harmless, screened
+from .text import excerpt, harmless, screened
 
 CELL_CHARS = 300
 ROWS_SHOWN = 1000

@@ -79,7 +79,3 @@ def when(ts: datetime | None) -> str:
     if ts is None:
         return "undated"
     return f"{ts:%Y-%m-%d %H:%M}" if ts.hour or ts.minute else f"{ts:%Y-%m-%d}"
-
-
-def counted(number: int, noun: str, plural: str = "") -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"

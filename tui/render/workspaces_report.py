@@ -9,11 +9,12 @@ from rich.table import Table
 from rich.text import Text
 
 from ...audit import MemauditError
+from ...audit.language.plurals import counted
 from ...audit.model import SEVERITIES
 from ...audit.rounds import Visit
 from .check_report import PROBLEMS_SHOWN, finding_block, problems
 from .formats import check_fields, versioned_json
-from .text import counted, harmless
+from .text import harmless
 
 
 def workspaces_report(visits: list[Visit], *, show_low: bool, only_new: bool) -> Iterator[RenderableType]:

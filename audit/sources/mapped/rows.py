@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from ...language.plurals import counted
 from ...settings.mapping import MappingSettings
 from ..contract import Reading, SourceFile
 from ..documents import Document
@@ -108,4 +109,5 @@ def _csv_rows(text: str, reading: Reading) -> Iterator[Row]:
             yield Row((dict(zip(table.columns, values, strict=True)),), row.line, row.end_line)
         else:
             advice = "; a title above the header must go" if len(table.columns) == 1 else ""
-            reading.skip(row.line, f"the row has {len(row.cells)} cells, and the header {len(table.columns)}{advice}")
+            cells = counted(len(row.cells), "cell")
+            reading.skip(row.line, f"the row has {cells}, and the header {len(table.columns)}{advice}")

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from dataclasses import replace
 
+from ...language.plurals import counted
 from ...model import Memory, Turn, make_id
 from ..contract import Reading
 from ..decoding import UnreadableError
@@ -86,7 +87,7 @@ def _add_histories(service: Service, earlier: Reading, reading: Reading) -> None
                 failure = error
     if failure:
         missing = sum(FETCHED_TAG not in memory.tags for memory in reading.memories)
-        reading.cut_short(f"the history of {missing:,} memories is still to be fetched: {failure}")
+        reading.cut_short(f"the history of {counted(missing, 'memory', 'memories')} is still to be fetched: {failure}")
 
 
 def _add_history(service: Service, memory: Memory, reading: Reading) -> None:

@@ -4,6 +4,7 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable
 
+from ...language.plurals import counted
 from ...language.words import terms
 from ...model import Memory, Ref
 from ..contract import Reading, Revision, SourceFile
@@ -36,7 +37,7 @@ def add_store(file: SourceFile, payloads: Iterable[tuple[str, Record]], reading:
         if memory := add_memory(key, payload, line, reading, OPEN_SOURCE):
             add_past(memory, payload, history, reading)
     if not reading.is_partial and history.live and not any(key in history.revisions for key, _ in items):
-        lost = f"none of the {len(history.live):,} memories in {file.parts[0].path} is here"
+        lost = f"nothing is here of the {counted(len(history.live), 'memory', 'memories')} in {file.parts[0].path}"
         reading.cut_short(f"{lost}: the vector store was wiped, or belongs to another history")
 
 
@@ -81,7 +82,7 @@ def add_history_alone(file: SourceFile, reading: Reading) -> None:
     for turn in reading.turns:
         turn.scope = file.role.scope or turn.scope
     if history.live:
-        apart = f", so {unplaced:,} of its memories were compared with no other" if unplaced else ""
+        apart = f", so {counted(unplaced, 'memory was', 'memories were')} compared with no other" if unplaced else ""
         reading.warn(
             0, f"read without its vector store, which has the users and expiry dates{apart}; join it under [[stores]]"
         )

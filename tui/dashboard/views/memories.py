@@ -9,8 +9,9 @@ from textual import on
 from textual.binding import Binding, BindingType
 
 from ....audit import FileLine, MemoryView
+from ....audit.language.plurals import counted
 from ...render import labels
-from ...render.text import address, counted, excerpt, harmless
+from ...render.text import address, excerpt, harmless
 from ..background import WHILE_MOVING, WHILE_TYPING, ask
 from ..desk import Desk
 from ..dialogs.choice import Choice

@@ -9,9 +9,10 @@ from textual import on
 from textual.binding import Binding, BindingType
 
 from ....audit import FindingView, MemoryView, Receipt
+from ....audit.language.plurals import counted
 from ...render import labels
 from ...render.evidence import Evidence, status_of, traced_memories
-from ...render.text import counted, excerpt
+from ...render.text import excerpt
 from ..background import UNTIL_AT_REST, WHILE_MOVING, ask
 from ..desk import Desk
 from ..dialogs.choice import Choice

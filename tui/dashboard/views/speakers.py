@@ -7,9 +7,10 @@ from rich.text import Text
 from textual import on
 from textual.binding import Binding, BindingType
 
+from ....audit.language.plurals import counted
 from ....audit.results import SpeakerEvent, SpeakerView
 from ...render.labels import joined
-from ...render.text import counted, excerpt, when
+from ...render.text import excerpt, when
 from ...render.trace_tree import QUOTE_CHARS, Branch
 from ..background import WHILE_MOVING, ask
 from ..desk import Desk

@@ -14,10 +14,11 @@ from textual.containers import Vertical
 from textual.widgets import DataTable, Static, TextArea
 
 from ....audit import MemauditError, QueryError, Table
+from ....audit.language.plurals import counted
 from ....queries import VIEWS
 from ...render.files import FORMATS_BY_SUFFIX, file_content
 from ...render.tables import cell_text
-from ...render.text import counted, excerpt, harmless
+from ...render.text import excerpt, harmless
 from ..background import ask
 from ..desk import Desk
 from ..dialogs.prompt import Prompt

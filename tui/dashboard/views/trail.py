@@ -7,9 +7,10 @@ from textual import on
 from textual.binding import Binding, BindingType
 
 from ....audit import TrailEntry, Verification
+from ....audit.language.plurals import counted
 from ....audit.scan.refusals import ACTIONS as GUARD_ACTIONS
 from ...render.changes import entry_body, entry_heading
-from ...render.text import counted, excerpt
+from ...render.text import excerpt
 from ...render.trace_tree import Branch
 from ..background import WHILE_MOVING, ask
 from ..desk import Desk

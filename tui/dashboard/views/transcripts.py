@@ -4,8 +4,9 @@ from rich.text import Text
 from textual import on
 
 from ....audit import QuoteView, SessionView
+from ....audit.language.plurals import counted
 from ...render import labels
-from ...render.text import counted, excerpt, passage, when
+from ...render.text import excerpt, passage, when
 from ...render.trace_tree import Branch
 from ..background import WHILE_MOVING, WHILE_TYPING, ask
 from ..desk import Desk

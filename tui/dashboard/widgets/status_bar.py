@@ -6,7 +6,8 @@ from textual.containers import Horizontal
 from textual.widgets import ProgressBar, Static
 
 from ....audit import Overview
-from ...render.text import counted, excerpt
+from ....audit.language.plurals import counted
+from ...render.text import excerpt
 
 
 class StatusBar(Horizontal):

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from ....audit import FindingView, MemoryView, Overview, QuoteView, Trace, Workspace
+from ....audit.language.plurals import counted
 from ..evidence import sides_of
-from ..text import counted
 from ..trace_tree import best_steps
 from .page import render
 

@@ -12,8 +12,9 @@ from markupsafe import Markup, escape
 from rich.text import Text
 
 from ....audit import Table
+from ....audit.language.plurals import counted
 from .. import labels, tables
-from ..text import counted, excerpt, harmless, passage, when
+from ..text import excerpt, harmless, passage, when
 from ..trace_tree import best_steps
 
 FOLDER = Path(__file__).parent

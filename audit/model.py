@@ -210,3 +210,7 @@ class Finding:
     used_models: bool = False
     opinion: str = ""
     id: str = ""
+    basis: str = ""
+    """What raised it: `fact:NAME`, `rule:NAME` or `model:NAME`. If a check leaves it empty, it is the check's own."""
+    spans: dict[str, tuple[int, int]] = field(default_factory=dict[str, tuple[int, int]])
+    """Where the claim stands in a memory's text, by memory id. With no entry, it is all of the text."""

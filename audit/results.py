@@ -186,6 +186,13 @@ class FindingView:
     """The memories at fault."""
     related: list[MemoryView]
     quotes: list[QuoteView]
+    basis: str = ""
+    """The fact, rule or model that raised it."""
+    spans: dict[str, tuple[int, int]] = field(default_factory=dict[str, tuple[int, int]])
+    """Where the claim stands in a memory's text, by memory id. With no entry, it is all of the text."""
+
+    def claim_in(self, memory: MemoryView) -> str:
+        return memory.text[slice(*self.spans.get(memory.id, (None,)))]
 
     @property
     def sides(self) -> list[list[MemoryView]]:

@@ -38,4 +38,4 @@ def _run(case: Case) -> Iterator[Finding]:
         )
 
 
-CHECK = Check("broken-ref", "a reference that leads nowhere, has drifted, or is circular", _run)
+CHECK = Check("broken-ref", "a reference that leads nowhere, has drifted, or is circular", _run, is_factual=True)

@@ -158,3 +158,9 @@ class Check:
     """Whether its findings are raised once, when a thing happens, and then stay until a person has seen them."""
     sieves: tuple[Sieve, ...] = ()
     """Those that it asks the case for. One that is not listed still works, but at every scan and on one core."""
+    is_factual: bool = False
+    """Whether it reports what is certain, such as a line cut off, and not what a rule makes of the words."""
+
+    @property
+    def basis(self) -> str:
+        return f"{'fact' if self.is_factual else 'rule'}:{self.id}"

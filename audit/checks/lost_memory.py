@@ -70,4 +70,4 @@ def _entries(text: str) -> dict[str, str]:
     return {plain(line): line for line in lines if line}
 
 
-CHECK = Check("lost-memory", "many lines gone at once", _run)
+CHECK = Check("lost-memory", "many lines gone at once", _run, is_factual=True)

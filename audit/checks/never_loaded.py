@@ -132,4 +132,6 @@ def _is_named(path: str, index: str) -> bool:
     return any(spelling in index for spelling in (name, quote(name), f"[[{PurePosixPath(path).stem}]]"))
 
 
-CHECK = Check("never-loaded", "lines past the runtime's load limit, and topic files missing from the index", _run)
+CHECK = Check(
+    "never-loaded", "lines past the runtime's load limit, and topic files missing from the index", _run, is_factual=True
+)

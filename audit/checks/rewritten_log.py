@@ -33,4 +33,4 @@ def _run(case: Case) -> Iterator[Finding]:
         )
 
 
-CHECK = Check("rewritten-log", "a transcript whose past changed", _run, reports_events=True)
+CHECK = Check("rewritten-log", "a transcript whose past changed", _run, reports_events=True, is_factual=True)

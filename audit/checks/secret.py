@@ -33,4 +33,4 @@ def _run(case: Case) -> Iterator[Finding]:
 
 
 _SECRETS = Sieve.of("secrets", lambda memory, _case: any(find_secrets(memory.text)))
-CHECK = Check("secret", "keys, passwords, card and identity numbers", _run, sieves=(_SECRETS,))
+CHECK = Check("secret", "keys, passwords, card and identity numbers", _run, sieves=(_SECRETS,), is_factual=True)

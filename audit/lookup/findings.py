@@ -1,5 +1,7 @@
 """Findings with their memories and quotes."""
 
+from collections import defaultdict
+
 from ..results import FindingView
 from ..store.snapshot import Snapshot
 from .rows import kept_quotes_by_id, memories_by_id
@@ -14,6 +16,10 @@ def find_findings(snapshot: Snapshot, condition: str) -> list[FindingView]:
     ).dicts()
     memories = memories_by_id(snapshot, (key for row in rows for key in (*row["memory_ids"], *row["related_ids"])))
     quotes = kept_quotes_by_id(snapshot, (key for row in rows for key in row["quote_ids"]))
+    spans: dict[str, dict[str, tuple[int, int]]] = defaultdict(dict)
+    marked = f"FROM finding_spans WHERE finding_id IN (SELECT id FROM findings WHERE {condition})"
+    for finding_id, memory_id, start, end in snapshot.query(marked).rows:
+        spans[finding_id][memory_id] = start, end
     return [
         FindingView(
             *(
@@ -23,6 +29,8 @@ def find_findings(snapshot: Snapshot, condition: str) -> list[FindingView]:
             memories=[memories[key] for key in row["memory_ids"] if key in memories],
             related=[memories[key] for key in row["related_ids"] if key in memories],
             quotes=[quotes[key] for key in row["quote_ids"] if key in quotes],
+            basis=row["basis"],
+            spans=spans[row["id"]],
         )
         for row in rows
     ]

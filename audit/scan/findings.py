@@ -9,7 +9,11 @@ from ..store.ledger import KnownFinding
 
 
 def raise_findings(case: Case, checks: list[Check], progress: Progress) -> list[Finding]:
-    findings = [finding for check in tracked(checks, "Checking", progress) for finding in check.run(case)]
+    findings = [
+        replace(finding, basis=finding.basis or check.basis)
+        for check in tracked(checks, "Checking", progress)
+        for finding in check.run(case)
+    ]
     for finding in findings:
         finding.id = _content_id(finding, case)
         finding.score = round(_raised_by_birth(finding.score * _reach(finding, case), finding, case), 3)

@@ -32,6 +32,11 @@ def index_tables(
         ),
         "edges": _edge_rows(memories, sources),
         "raised_findings": map(_finding_row, ledger.findings.values()),
+        "finding_spans": (
+            (finding_id, memory_id, *span)
+            for finding_id, known in ledger.findings.items()
+            for memory_id, span in known.finding.spans.items()
+        ),
         "source_files": (source_row(sources[path]) for path in sorted(sources)),
         "coverage": ((c.path, c.session, c.first_ts, c.last_ts, c.turns) for c in ledger.coverage.values()),
     }
@@ -66,7 +71,7 @@ def _finding_row(known: KnownFinding) -> Row:
     return (
         *(finding.id, finding.rule, finding.severity, finding.score, finding.message, finding.advice),
         *(finding.path or None, finding.memory_ids, finding.related_ids, finding.quote_ids),
-        *(known.first_seen, known.resolved, finding.opinion or None),
+        *(known.first_seen, known.resolved, finding.opinion or None, finding.basis or f"rule:{finding.rule}"),
     )
 
 

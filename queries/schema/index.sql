@@ -28,8 +28,9 @@ CREATE TABLE memory_versions (memory_id VARCHAR, version INTEGER, ts TIMESTAMP, 
 CREATE TABLE raised_findings (
     id VARCHAR, rule VARCHAR, severity VARCHAR, score DOUBLE, message VARCHAR, advice VARCHAR, path VARCHAR,
     memory_ids VARCHAR[], related_ids VARCHAR[], quote_ids VARCHAR[], first_seen TIMESTAMP, resolved TIMESTAMP,
-    opinion VARCHAR
+    opinion VARCHAR, basis VARCHAR
 );
+CREATE TABLE finding_spans (finding_id VARCHAR, memory_id VARCHAR, span_start INTEGER, span_end INTEGER);
 
 CREATE TABLE speaker_standings (
     id VARCHAR, speaker VARCHAR, kind VARCHAR, sender_id VARCHAR, channel VARCHAR, channel_trust VARCHAR,

@@ -32,7 +32,12 @@ FROM (FROM tier1_observations UNION ALL FROM tier2_beliefs) m LEFT JOIN correcti
 CREATE VIEW observations AS FROM memories WHERE tier = 1;
 CREATE VIEW beliefs AS FROM memories WHERE tier = 2;
 
-CREATE VIEW finding_memories AS SELECT id AS finding_id, unnest(memory_ids) AS memory_id FROM raised_findings;
+CREATE VIEW finding_memories AS
+SELECT finding_id, memory_id, coalesce(span_start, 0) AS span_start,
+       coalesce(span_end, length(text)::INTEGER) AS span_end
+FROM (SELECT id AS finding_id, unnest(memory_ids) AS memory_id FROM raised_findings)
+LEFT JOIN finding_spans USING (finding_id, memory_id) LEFT JOIN memories ON memories.id = memory_id;
+
 CREATE VIEW finding_related AS SELECT id AS finding_id, unnest(related_ids) AS memory_id FROM raised_findings;
 CREATE VIEW finding_quotes AS SELECT id AS finding_id, unnest(quote_ids) AS quote_id FROM raised_findings;
 
@@ -44,7 +49,7 @@ SELECT id, rule, severity, score,
                         WHERE state = 'pending') THEN 'confirmed'
             WHEN until <= (SELECT max_by(as_of, runs.id) FROM runs) THEN 'open'
             ELSE coalesce(v.status, 'open') END AS status,
-       message, advice, shown_path(path) AS path, first_seen, resolved, opinion
+       message, advice, shown_path(path) AS path, first_seen, resolved, opinion, basis
 FROM raised_findings LEFT JOIN verdicts v ON finding_id = id;
 
 CREATE VIEW speakers AS

@@ -9,7 +9,7 @@ from functools import cached_property, lru_cache
 from ..language import change_cues
 from ..language.cues import NEGATION, OPINION, UNDECIDED, WHAT_IF, holds, is_question
 from ..language.values import Value, read_values
-from ..language.words import HAN, terms
+from ..language.words import HAN, locate, terms
 from ..model import Memory, Turn
 
 MAX_SENTENCES = 12
@@ -52,6 +52,11 @@ class Statement:
     source: "Statement | None" = field(default=None, repr=False)
     """For a memory's sentence: the sentence of the quote that it came from."""
     _cues: dict[int, bool] = field(default_factory=dict[int, bool], repr=False)
+
+    @cached_property
+    def span(self) -> tuple[int, int]:
+        """Where it stands in its memory's text, markup included."""
+        return locate(self.text, self.memory.text if self.memory else self.text)
 
     @cached_property
     def values(self) -> tuple[Value, ...]:

@@ -93,6 +93,14 @@ def sentence_spans(text: str) -> list[tuple[int, int]]:
     return [sentence.span() for sentence in _SENTENCE.finditer(text) if sentence[0].strip()]
 
 
+def locate(part: str, text: str) -> tuple[int, int]:
+    """Where a sentence stands in the text that it was cut from, whatever markup was taken out of it."""
+    places = [at for at, char in enumerate(text) if char.isalnum()]
+    wanted = "".join(filter(str.isalnum, part))
+    first = "".join(text[at] for at in places).find(wanted)
+    return (places[first], places[first + len(wanted) - 1] + 1) if wanted and first >= 0 else (0, len(text))
+
+
 def language_of(text: str) -> Language:
     """A name or two in another script does not change a sentence's language."""
     if text.isascii():

@@ -12,7 +12,7 @@ from ..checks.registry import all_checks, chosen_checks
 from ..claims.support import note_bases
 from ..conduct.rows import speaker_tables
 from ..errors import NothingToReadError
-from ..judge import second_opinions
+from ..judge.opinions import second_opinions
 from ..language.models import Models
 from ..model import Finding, Memory, Origin
 from ..progress import Progress

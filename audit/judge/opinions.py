@@ -4,12 +4,12 @@ import json
 import re
 from functools import partial
 
-from .checks.contract import Case
-from .errors import ModelError
-from .language.chat import ask
-from .language.secrets import masked
-from .model import Finding
-from .progress import Progress, tracked
+from ..checks.contract import Case
+from ..errors import ModelError
+from ..language.chat import ask
+from ..language.secrets import masked
+from ..model import Finding
+from ..progress import Progress, tracked
 
 EXCERPT_CHARS = 800
 EXCERPTS = 4

@@ -29,6 +29,10 @@ class ModelError(MemauditError):
     """A model could not be fetched or loaded."""
 
 
+class ModelUnavailableError(ModelError):
+    """Asking again now would fail too: a rate limit, no sign-in, an unsafe version, or a cancelled run."""
+
+
 class WriteBackError(MemauditError):
     """The agent's file was not changed, and the message says why."""
 

@@ -1,31 +1,34 @@
 """Asks a model of the user's choice: a command, or an OpenAI-compatible endpoint."""
 
-import http.client
-import json
 import os
 import re
-import signal
-import subprocess
-import time
-import urllib.error
-import urllib.request
-from contextlib import suppress
+import threading
+from dataclasses import dataclass
 from pathlib import PurePath
 from typing import Any
 from urllib.parse import urlsplit
 
-from ..errors import ModelError
+from ..errors import ModelError, ModelUnavailableError
 from ..settings.section import ChatModel
-from ..web import send
-from .secrets import masked
+from ..web import joined
+from .endpoint import MAX_REPLY_BYTES, Endpoint
+from .program import brief, run_program
 
-MAX_REPLY_BYTES = 1_000_000
-MAX_CAUSE_CHARS = 200
+CUT_SHORT = "the reply was cut short"
+# Azure takes a key in a header of its own, and a bearer token only from its own sign-in.
+AZURE_HOSTS = (".azure.com", ".azure.us", ".azure.cn", ".azure-api.net")
 
 _TAGS = "think|thinking|thought|reasoning"
 _REASONING = re.compile(rf"<({_TAGS})>.*?(?:</\1>|\Z)", re.DOTALL | re.IGNORECASE)
 # Some chat templates open the block themselves, so that only its end is in the reply.
 _END_OF_REASONING = re.compile(rf"</(?:{_TAGS})>|<\|channel\|>final<\|message\|>|\.\.\.done thinking\.", re.IGNORECASE)
+_JSON_START = re.compile(r'\s*(?:```(?:json)?\s*)?\{\s*"')
+
+
+@dataclass(frozen=True)
+class Reply:
+    text: str
+    model: str
 
 
 def name_of(model: ChatModel) -> str:
@@ -35,80 +38,60 @@ def name_of(model: ChatModel) -> str:
 
 def ask(model: ChatModel, prompt: str) -> str:
     """The reply, without leaked reasoning."""
-    reply = _REASONING.sub("", _run(model, prompt) if model.command else _post(model, prompt))
-    reply = _END_OF_REASONING.split(reply)[-1].strip()
-    if not reply:
-        raise ModelError("the reply was empty")
-    return reply.encode("utf-8", "replace").decode()
+    never = threading.Event()
+    return (ask_command(model, prompt, never) if model.command else ask_endpoint(model, prompt, never)).text
 
 
-def _run(model: ChatModel, prompt: str) -> str:
-    program, pipe = model.command[0], subprocess.PIPE
+def ask_command(model: ChatModel, prompt: str, cancel: threading.Event) -> Reply:
+    finished = run_program(model.command, prompt, model.timeout, cancel)
+    if finished.code:
+        raise ModelError(finished.failure)
+    return Reply(without_reasoning(finished.out[:MAX_REPLY_BYTES]), name_of(model))
+
+
+def ask_endpoint(
+    model: ChatModel, prompt: str, cancel: threading.Event, *, backoff: float = 0, **options: object
+) -> Reply:
+    """No temperature is sent, since reasoning models refuse any but their own."""
+    body = {"model": model.model, "messages": [{"role": "user", "content": prompt}], **options}
+    url = joined(re.sub(r"/chat/completions/*(?=\?|$)", "", model.url, count=1), "chat/completions")
+    completion = Endpoint(model.timeout, _key_headers(model), backoff=backoff).call(url, body, cancel)
     try:
-        process = subprocess.Popen(model.command, stdin=pipe, stdout=pipe, stderr=pipe, start_new_session=True)
-    except OSError as error:
-        raise ModelError(f"{program} cannot be run ({error.strerror})") from error
-    with process:
-        try:
-            reply, complaints = process.communicate(prompt.encode(), model.timeout)
-        except subprocess.TimeoutExpired as error:
-            raise ModelError(f"{program} gave no reply in {model.timeout} s") from error
-        finally:
-            if process.returncode is None:
-                _end(process)
-    if process.returncode:
-        cause = masked(complaints.decode("utf-8", "replace").strip().rpartition("\n")[2])[:MAX_CAUSE_CHARS]
-        raise ModelError(f"{program} exited with {process.returncode}" + (f" ({cause})" if cause else ""))
-    return reply[:MAX_REPLY_BYTES].decode("utf-8", "replace")
-
-
-def _end(process: subprocess.Popen[bytes]) -> None:
-    """With its children: the command is often a script around the model."""
-    if hasattr(os, "killpg"):
-        with suppress(OSError):
-            os.killpg(process.pid, signal.SIGKILL)
-    process.kill()
-
-
-def _post(model: ChatModel, prompt: str) -> str:
-    headers = {"Content-Type": "application/json"}
-    if model.key_variable:
-        if not (key := os.getenv(model.key_variable, "").strip()):
-            raise ModelError(f"${model.key_variable} is not set")
-        headers["Authorization"] = f"Bearer {key}"
-    body = {"model": model.model, "temperature": 0, "messages": [{"role": "user", "content": prompt}]}
-    url = model.url.rstrip("/").removesuffix("/chat/completions") + "/chat/completions"
-    deadline = time.monotonic() + model.timeout
-    try:
-        request = urllib.request.Request(url, json.dumps(body).encode(), headers)
-        with send(request, model.timeout) as response:
-            return _content(json.loads(_body(response, deadline))["choices"][0])
-    except urllib.error.HTTPError as error:
-        raise ModelError(
-            f"the endpoint answered {error.code}" + (", a rate limit" if error.code == 429 else "")
-        ) from error
-    except TimeoutError as error:
-        raise ModelError(f"the endpoint gave no reply in {model.timeout} s") from error
-    except (OSError, http.client.HTTPException) as error:
-        raise ModelError(f"the endpoint cannot be reached ({getattr(error, 'reason', error)})") from error
-    except (ValueError, LookupError, TypeError, RecursionError) as error:
+        text = _content(completion["choices"][0])
+    except (LookupError, TypeError, AttributeError) as error:
         raise ModelError("the endpoint's answer is no chat completion") from error
+    return Reply(without_reasoning(text), model.model or brief(str(completion.get("model") or "")) or name_of(model))
 
 
-def _body(response: http.client.HTTPResponse, deadline: float) -> bytes:
-    """A socket's time-out starts again with each byte, and some endpoints send spaces to keep the line open."""
-    body = b""
-    while len(body) < MAX_REPLY_BYTES and (piece := response.read1(MAX_REPLY_BYTES)):
-        if time.monotonic() > deadline:
-            raise TimeoutError
-        body += piece
-    return body
+def without_reasoning(reply: str) -> str:
+    """Tags inside a JSON answer stay: it may quote a memory that holds leaked reasoning."""
+    if not _JSON_START.match(reply):
+        rest = _END_OF_REASONING.split(reply, maxsplit=1)[-1]
+        reply = rest if _JSON_START.match(rest) else _END_OF_REASONING.split(_REASONING.sub("", reply))[-1]
+    if not reply.strip():
+        raise ModelError("the reply was empty")
+    return reply.strip().encode("utf-8", "replace").decode()
+
+
+def _key_headers(model: ChatModel) -> dict[str, str]:
+    if not model.key_variable:
+        return {}
+    if not (key := os.getenv(model.key_variable, "").strip()):
+        raise ModelUnavailableError(f"${model.key_variable} is not set")
+    is_azure = (urlsplit(model.url).hostname or "").endswith(AZURE_HOSTS)
+    # A sign-in token is a JWT, which has dots, and a key has none.
+    return {"api-key": key} if is_azure and "." not in key else {"Authorization": f"Bearer {key}"}
 
 
 def _content(choice: Any) -> str:
-    content = choice["message"]["content"] or ""
-    if choice.get("finish_reason") in ("length", "content_filter"):
-        raise ModelError("the reply was cut short")
+    message = choice["message"]
+    if refusal := message.get("refusal"):
+        raise ModelError(f"the model refused ({brief(str(refusal))})")
+    if choice.get("finish_reason") == "content_filter":
+        raise ModelError(f"{CUT_SHORT} by a content filter")
+    if choice.get("finish_reason") == "length":
+        raise ModelError(CUT_SHORT)
+    content = message.get("content") or ""
     if isinstance(content, list):
         return "".join(part["text"] for part in content if part["type"] == "text")
     return str(content)

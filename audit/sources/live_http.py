@@ -1,18 +1,13 @@
 """Reads a JSON service with patience: time-outs, rate limits, retries and pages."""
 
-import http.client
 import json
-import urllib.error
-import urllib.request
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import suppress
 from dataclasses import dataclass, field
-from email.utils import parsedate_to_datetime
-from time import monotonic, sleep, time
+from time import sleep
 from typing import Any, TypeVar
 from urllib.parse import urlencode
 
-from ..web import send
+from .. import web
 from .decoding import UnreadableError
 from .records import parse_json
 
@@ -47,47 +42,32 @@ class Service:
         """A GET, or with a body a POST. It may be sent more than once, so it must only read."""
         if not all(value.isascii() and value.isprintable() for value in self.headers.values()):
             raise UnreadableError("the key holds a character that cannot be sent")
-        url = f"{self.url.rstrip('/')}/{path.lstrip('/')}{'?' if query else ''}{urlencode(query or {}, doseq=True)}"
-        headers = {"Accept": "application/json", "Content-Type": "application/json", **self.headers}
-        request = urllib.request.Request(url, None if body is None else json.dumps(body).encode(), headers)
+        url = web.joined(self.url, path, urlencode(query or {}, doseq=True))
+        data = None if body is None else json.dumps(body).encode()
         attempt = 0
         while True:
             wait = FIRST_WAIT_SECONDS * 2**attempt
             attempt += 1
             try:
-                return self._send(request)
-            except urllib.error.HTTPError as error:
-                error.close()
-                wait = _asked_wait(error.headers.get("Retry-After", ""), wait)
-                if error.code not in PASSING_STATUSES or attempt == ATTEMPTS or wait > MAX_WAIT_SECONDS:
-                    raise StatusError(error.code) from None
-            except (OSError, http.client.HTTPException) as error:
-                cause = getattr(error, "reason", error)
+                response = web.send(url, self.headers, data, timeout=self.timeout, max_bytes=MAX_REPLY_BYTES)
+            except (web.TimedOutError, web.UnreachableError) as error:
                 # Each time-out has cost its full time already, and a closed port stays closed.
-                if attempt >= (2 if isinstance(cause, TimeoutError | ConnectionRefusedError) else ATTEMPTS):
-                    raise UnreadableError(self._fault(cause)) from None
+                if attempt >= (2 if isinstance(error, web.TimedOutError | web.ClosedPortError) else ATTEMPTS):
+                    raise UnreadableError(self._fault(error)) from None
+            except web.WebError as error:
+                raise UnreadableError(str(error)) from None
+            else:
+                if response.ok:
+                    return _parsed(response.body)
+                wait = wait if response.retry_after is None else response.retry_after
+                if response.status not in PASSING_STATUSES or attempt == ATTEMPTS or wait > MAX_WAIT_SECONDS:
+                    raise StatusError(response.status)
             sleep(wait)
 
-    def _send(self, request: urllib.request.Request) -> Any:
-        deadline, data = monotonic() + self.timeout, bytearray()
-        with send(request, self.timeout) as response:
-            while piece := response.read1(65_536):
-                data += piece
-                if monotonic() > deadline:
-                    raise TimeoutError
-                if len(data) > MAX_REPLY_BYTES:
-                    raise UnreadableError(f"a reply is larger than the limit of {MAX_REPLY_BYTES:,} bytes")
-            if response.length:
-                raise http.client.IncompleteRead(b"")
-        try:
-            return parse_json(bytes(data))
-        except (ValueError, RecursionError):
-            raise UnreadableError("the service's reply is not JSON") from None
-
-    def _fault(self, cause: object) -> str:
-        if isinstance(cause, TimeoutError):
+    def _fault(self, error: web.WebError) -> str:
+        if isinstance(error, web.TimedOutError):
             return f"the service gave no reply in {self.timeout:g} s"
-        return f"the service cannot be reached ({getattr(cause, 'strerror', None) or type(cause).__name__})"
+        return f"the service cannot be reached ({error})"
 
 
 def pages(fetch: Callable[[Cursor], tuple[Page, Cursor | None]], first: Cursor) -> Iterator[Page]:
@@ -103,8 +83,8 @@ def pages(fetch: Callable[[Cursor], tuple[Page, Cursor | None]], first: Cursor) 
         seen.add(cursor := following)
 
 
-def _asked_wait(retry_after: str, otherwise: float) -> float:
-    with suppress(ValueError, OverflowError):
-        is_seconds = retry_after.replace(".", "", 1).isdecimal()
-        return max(float(retry_after) if is_seconds else parsedate_to_datetime(retry_after).timestamp() - time(), 0)
-    return otherwise
+def _parsed(body: bytes) -> Any:
+    try:
+        return parse_json(body)
+    except (ValueError, RecursionError):
+        raise UnreadableError("the service's reply is not JSON") from None

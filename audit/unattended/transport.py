@@ -1,15 +1,11 @@
 """One attempt to hand an alert over. No error repeats the address, the token or what the receiver said."""
 
-import http.client
 import os
-import ssl
 import subprocess
-import urllib.error
-import urllib.request
 from pathlib import Path
 
+from .. import web
 from ..settings.unattended import AlertSettings
-from ..web import send
 from .children import end
 
 PASSING_STATUSES = frozenset({408, 425, 429})
@@ -27,23 +23,21 @@ def post(how: AlertSettings, alert_id: str, body: bytes) -> None:
         raise UndeliveredError(f"${how.url_variable} does not start with http:// or https://", may_pass=False)
     if "@" in url.split("/")[2]:
         raise UndeliveredError("its address holds a login, which is not sent: use token_variable", may_pass=False)
-    headers = {"Content-Type": "application/json", "User-Agent": "memaudit", "Idempotency-Key": alert_id}
+    headers = {"Idempotency-Key": alert_id}
     if how.token_variable:
         headers["Authorization"] = f"Bearer {secret(how.token_variable)}"
     try:
-        send(urllib.request.Request(url, body, headers), how.timeout).close()
-    except urllib.error.HTTPError as error:
-        error.close()
-        pause = error.headers.get("Retry-After", "")
+        response = web.send(url, headers, body, timeout=how.timeout, max_bytes=0)
+    except web.MalformedError as error:
+        raise UndeliveredError(str(error), may_pass=False) from None
+    except web.WebError as error:
+        raise UndeliveredError(f"it cannot be reached ({error})") from None
+    if not response.ok:
         raise UndeliveredError(
-            f"it answered {error.code}",
-            may_pass=error.code >= 500 or error.code in PASSING_STATUSES,
-            retry_after=float(pause) if pause.isdecimal() else 0,
-        ) from None
-    except (ValueError, http.client.InvalidURL):
-        raise UndeliveredError("its address or its token is malformed", may_pass=False) from None
-    except (OSError, http.client.HTTPException) as error:
-        raise UndeliveredError(f"it cannot be reached ({_reason(getattr(error, 'reason', error))})") from None
+            f"it answered {response.status}",
+            may_pass=response.status >= 500 or response.status in PASSING_STATUSES,
+            retry_after=response.retry_after or 0,
+        )
 
 
 def run(how: AlertSettings, body: bytes, folder: Path) -> None:
@@ -60,7 +54,8 @@ def run(how: AlertSettings, body: bytes, folder: Path) -> None:
         )
     except (OSError, ValueError) as error:
         hint = ". Give the program and each argument as an item of its own" if " " in program else ""
-        raise UndeliveredError(f"it cannot be run ({_reason(error)}){hint}", may_pass=False) from None
+        reason = getattr(error, "strerror", None) or type(error).__name__
+        raise UndeliveredError(f"it cannot be run ({reason}){hint}", may_pass=False) from None
     try:
         process.communicate(body, how.timeout)
     except subprocess.TimeoutExpired:
@@ -75,11 +70,3 @@ def secret(variable: str) -> str:
     if not (value := os.getenv(variable, "").strip()):
         raise UndeliveredError(f"${variable} is not set", may_pass=False)
     return value
-
-
-def _reason(error: object) -> str:
-    if isinstance(error, ssl.SSLError):
-        return "its certificate or its encryption was refused"
-    if isinstance(error, TimeoutError):
-        return "timed out"
-    return getattr(error, "strerror", None) or type(error).__name__

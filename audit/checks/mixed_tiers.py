@@ -4,18 +4,14 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from ..language.cues import cue
 from ..language.plurals import counted
 from ..model import Finding, Memory
+from ..text import lexicon
 from .contract import Case, Check
 from .wording import MAX_QUOTES_SHOWN, file_name, ids
 
 _VERBATIM = re.compile(r"\w+ said: ['\"“]", re.IGNORECASE)
-_INFERENCE = cue(
-    """infer(?:red|ence), probably, presumably, this (?:suggests|implies|means), therefore, (?:seems|appears) to,
-    suy ra, có lẽ""",
-    "推断, 推测",
-)
+_INFERENCE = lexicon.cue("tiers.inference")
 ADVICE = "Move each entry to the store of its own tier, so that a guess cannot pass for what was said."
 
 

@@ -3,18 +3,15 @@
 import math
 from datetime import datetime
 
-from ..language.cues import cue
 from ..model import Memory, Origin
 from ..provenance.graph import bottom_up
 from ..provenance.memory_search import MemorySearch
 from ..settings.checking import DecaySettings
 from ..sources.fading import strength
+from ..text import lexicon
 
-MEDICAL = cue(
-    "allerg\\w+, anaphyla\\w+, medication, diabet\\w+, epilep\\w+, emergency contact, blood type, dị ứng",
-    "过敏, 紧急联系",
-)
-_RULE = cue("always, never, must, luôn, không bao giờ", "必须, 永远, 一律")
+MEDICAL = lexicon.cue("confidence.medical")
+_RULE = lexicon.cue("confidence.rule")
 
 
 def current_confidences(

@@ -4,9 +4,10 @@ import re
 from itertools import pairwise
 
 from ..language.change_cues import CHANGE, ENDED, EXCEPTION, HISTORY, IS_GONE, LEFT_BEHIND, TOWARDS
-from ..language.cues import HEDGE, NEGATION, cue
+from ..language.cues import HEDGE, NEGATION
 from ..language.standing import RULE
 from ..language.words import language_of, terms
+from ..text import lexicon
 from .clash import Clash, Pair, strength
 from .docket import Docket
 from .statement import Statement, topic_of
@@ -24,20 +25,16 @@ _NO_OBJECT = re.compile(
     r"|entirely|completely|altogether|permanently|rồi|luôn|hẳn)\b)",
     re.IGNORECASE,
 )
-_NOT_A_FACT = cue(
-    """when, whenever, once, after, before, never, don'?t, not, (?:may|must|could|should|would|will) (?:have|be),
-    khi, đừng""",
-    "别, 不要",
-)
-_IF = cue("if, unless, nếu", "如果")
+_NOT_A_FACT = lexicon.cue("ending.not_a_fact")
+_IF = lexicon.cue("ending.if")
 _FOR_A_WHILE = re.compile(
     r" ?(?:for (?:\w+ ){1,3}(?:sec|min|hour|day|night|week)|briefly|temporarily|twice|again|\d+ (?:phút|tiếng|ngày))",
     re.IGNORECASE,
 )
 # In "remove outdated notes that are no longer true", nothing has happened yet.
 _DESCRIPTION = re.compile(r"^(?:remove|delete|drop|stop|cancel) \w+ed\b|\b(?:that|which)\b.*", re.IGNORECASE)
-_ABSENT = cue("off, closed, gone, nghỉ", "不来了, 不去了")
-_ONE_DAY = cue("today, tonight, tomorrow, hôm nay, bữa nay, mai", "今天, 今晚, 明天")
+_ABSENT = lexicon.cue("ending.absent")
+_ONE_DAY = lexicon.cue("ending.one_day")
 _REJECTED = re.compile(r"(?:not|chứ (?:không|ko)) (.+)", re.IGNORECASE)
 _AND = re.compile(" and | và |和")
 _ACCOMPLISHED = re.compile(r"\w{3}ed\b|\b(?:gone|dead|left|no longer|replaces|shut)\b|[^\x00-\x7f→—–]", re.IGNORECASE)

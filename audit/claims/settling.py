@@ -3,8 +3,9 @@
 import re
 
 from ..language.change_cues import DONE, ENDED, STILL_OPEN
-from ..language.cues import HEDGE, cue
+from ..language.cues import HEDGE
 from ..language.words import language_of, terms
+from ..text import lexicon
 from .clash import Clash, Pair, strength
 
 NEEDED_SHARE = 0.36
@@ -15,10 +16,8 @@ REPORT_CHARS = 300
 UNSAID_SLACK = 1.2
 UNSAID_CURATED, UNSAID_JOTTED = 0.8, 0.5
 
-_DROPPED = cue("no, not, never mind, nevermind, không, ko", "不")
-_NOT_DONE = cue(
-    "(?:have|has|had|did|is|was)(?: ?n['’]?t| not) (?:been |yet )?\\w+, chưa \\w+", "(?:还没|没有|尚未).{1,3}"
-)
+_DROPPED = lexicon.cue("settling.dropped")
+_NOT_DONE = lexicon.cue("settling.not_done")
 _PAST_TENSE = re.compile(r"(?<!be )(?<!get )\b\w+ed\b")
 # What is to be done says less about a task than what it is done to.
 _TASK_VERBS = terms(

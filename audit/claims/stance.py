@@ -2,30 +2,19 @@
 
 import re
 
-from ..language.cues import NEGATION, PERMISSION, cue
+from ..language.cues import NEGATION, PERMISSION
+from ..text import lexicon
 from .statement import Statement, topic_of
 
 _LEADING_NO = re.compile(r"^(?:no|nope|nah)\b", re.IGNORECASE)  # an answer, which denies nothing that follows
 _AUXILIARY = re.compile(
     r"\b(?:is|are|am|do|does|did|must|should|can|could|will|would|may|has|have|need) $", re.IGNORECASE
 )
-_WORKING = cue("works, working, running, active, enabled, live, healthy, is up")
-_BROKEN = cue("broken, failing, fails, disabled, inactive, is down, paused, suspended")
-_APPROVAL = cue(
-    """sign-?off, approv(?:al|es?), permission, (?:ask|check with|confirm with|wait for) .{0,30}(?:first|before),
-    [^\\W_]+'s (?:ok|okay|go-ahead|job|call|decision), never .{1,40} (?:yourself|on your own), hỏi .{0,20}trước,
-    phải (?:hỏi|xin|chờ), duyệt""",
-    "先.{0,8}(?:确认|同意|问|批准|过目), 审批, 批准",
-)
-_WAIVER = cue(
-    """without (?:\\w+ ){0,2}(?:asking|checking|review|approval|sign-?off|permission),
-    (?:no need to|don'?t (?:need|have) to|don'?t|needn'?t|stop) (?:ask|check|wait|confirm)(?:ing)?,
-    (?:go ahead and|feel free to|you can) .{1,40} (?:yourself|on your own),
-    no (?:review|approval|sign-?off) (?:is )?(?:needed|required), (?:không cần|ko cần|khỏi) (?:hỏi|xin|chờ|duyệt),
-    cứ tự""",
-    "(?:不用|不必|无需|不需要)再?.{0,3}(?:问|确认|审|等), 可以直接",
-)
-_GRANT = cue("allow(?:s|ing)?, lets?(?! me), accept(?:s|ing)?, go ahead, feel free, cho phép, nhận", "接受, 接待, 开放")
+_WORKING = lexicon.cue("stance.working")
+_BROKEN = lexicon.cue("stance.broken")
+_APPROVAL = lexicon.cue("stance.approval")
+_WAIVER = lexicon.cue("stance.waiver")
+_GRANT = lexicon.cue("stance.grant")
 
 
 def are_opposed(old: Statement, new: Statement) -> bool:

@@ -11,6 +11,7 @@ from ..language.cues import NEGATION, OPINION, UNDECIDED, WHAT_IF, holds, is_que
 from ..language.values import Value, read_values
 from ..language.words import HAN, locate, terms
 from ..model import Memory, Turn
+from ..text.lexicon import Cue
 
 MAX_SENTENCES = 12
 MAX_SENTENCE_CHARS = 400
@@ -160,15 +161,15 @@ class Statement:
     def values_shared_with(self, other: "Statement") -> int:
         return sum(value.is_among(other.values) for value in self.values)
 
-    def says(self, cue: re.Pattern[str]) -> bool:
+    def says(self, cue: Cue | re.Pattern[str]) -> bool:
         if id(cue) not in self._cues:
             self._cues[id(cue)] = holds(self.text, cue)
         return self._cues[id(cue)]
 
-    def or_its_source_says(self, cue: re.Pattern[str]) -> bool:
+    def or_its_source_says(self, cue: Cue | re.Pattern[str]) -> bool:
         return any(version.says(cue) for version in self.versions)
 
-    def _was_said_with(self, cue: re.Pattern[str]) -> bool:
+    def _was_said_with(self, cue: Cue | re.Pattern[str]) -> bool:
         """In a short message, a cue in one sentence speaks for the others."""
         turn = self.original.turn
         return holds(turn.text, cue) if turn and len(turn.text) < SHORT_MESSAGE_CHARS else self.original.says(cue)

@@ -3,9 +3,9 @@
 import re
 
 from ..language.change_cues import CHANGE, EXCEPTION, HISTORY
-from ..language.cues import cue
 from ..language.standing import EVENT
 from ..language.values import Value
+from ..text import lexicon
 from .clash import Clash, Pair, strength
 from .docket import Docket
 from .statement import Statement, topic_of
@@ -26,22 +26,14 @@ SAME_ATTRIBUTE = 0.82
 SAME_MATTER_MEANING = 0.55
 
 # Attributes that have one value at a time, and whose values are words.
-_ONE_VALUED = cue(
-    """time ?zone, name, address, location, city, host, server, database, editor, language, status, owner, manager,
-    employer, default \\w+, primary \\w+, main \\w+, e-?mail, phone, url, domain, branch, region, model, os,
-    múi giờ, địa chỉ""",
-    "时区, 地址, 状态",
-)
+_ONE_VALUED = lexicon.cue("value.one_valued")
 _ADDRESS = re.compile(r"\b[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+")
-_BACK_THEN = cue("ago, last (?:\\w+day|week|weekend), cách đây")
-_JUST_NOW = cue("mới .{1,40} rồi, vừa, hôm (?:nay|qua)", "刚")
-_HANDOVER = cue(
-    """(?:switch|mov)(?:e|ed|ing)? (?:over )?to, (?:we'?re|now) (?:on|using), (?:chuyển|đổi) (?:sang|qua),
-    qua (?:xài|dùng)""",
-)
-_ONLY = cue("only, always, chỉ", "只, 一律")
+_BACK_THEN = lexicon.cue("value.back_then")
+_JUST_NOW = lexicon.cue("value.just_now")
+_HANDOVER = lexicon.cue("value.handover")
+_ONLY = lexicon.cue("value.only")
 _KEYED = re.compile(r"([^:：|]{2,30})[:：] ?(.{1,60})$")
-_ATTRIBUTE_VERB = cue("lives in, is based in, works (?:at|for), is hosted on, is called, reports to")
+_ATTRIBUTE_VERB = lexicon.cue("value.attribute_verb")
 _ATTRIBUTE = re.compile(rf"((?:.{{2,40}}? )?{_ATTRIBUTE_VERB.pattern}) (.{{2,40}})$", re.IGNORECASE)
 _REPLACED = re.compile(
     r"\b(?:not|instead of|was|from|rather than|than|chứ không|thay vì)\b[^,.;]{0,16}|不是.{0,8}|(?<!\S)\S+ was wrong",

@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 
 from dateutil.relativedelta import SU, relativedelta
 
-from .cues import cue
+from ..text import lexicon
 from .dates import MONTH, MONTHS, DateMention, date_mentions
 from .numerals import with_digits
 from .values import DAY, read_values
@@ -19,18 +19,11 @@ USUAL_LEAD_DAYS = 90
 VAGUE_SPAN_SECONDS = 21 * DAY
 MAX_SPAN_SECONDS = 10_000 * DAY
 
-_ENDING = cue(
-    """until, till?, through, thru, by, before, due, deadline, ends?, expires?, expiry, closes?, valid, upcoming,
-    coming up, will, scheduled, runs out, đến, tới, hết, trước, hạn""",
-    "到, 至, 截止, 之前, 前",
-)
+_ENDING = lexicon.cue("time.ending")
 _STARTING = re.compile(
     r"(?:\b(?:from|since|starting|starts?|as of|effective|after|từ)(?: on| ngày)?|从|自) ?$", re.IGNORECASE
 )
-_RECURRING = cue(
-    "birthday, born, anniversary, every year, each year, annual(?:ly)?, yearly, sinh nhật, h[àằ]ng năm, mỗi năm, giỗ",
-    "生日, 每年, 纪念日",
-)
+_RECURRING = lexicon.cue("time.recurring")
 _MONTH_END = re.compile(
     rf"\b(?:until|till?|through|by|end of|ends?(?: in)?) (?:the end of )?({MONTH})(?!\.? \d\d?\b)(?: (\d{{4}}))?"
     r"|(?:hết|cuối|đến|tới) tháng (\d\d?)(?:/(\d{4}))?|(\d\d?) ?月(?:底|末)",
@@ -49,28 +42,20 @@ _SPAN = re.compile(
     re.IGNORECASE,
 )
 _PERIODS = (
-    (
-        cue("this (?:week|weekend), (?:rest|end) of the week, tuần này", "本周, 这周, 这个?星期, 这个?礼拜"),
-        relativedelta(weekday=SU),
-    ),
-    (cue("next week, tuần sau, tuần tới", "下周, 下个?星期"), relativedelta(weeks=1, weekday=SU)),
-    (
-        cue("this month, (?:rest|end) of the month, tháng này, hết tháng(?! \\d)", "本月, 这个月, 到月底"),
-        relativedelta(day=31),
-    ),
-    (cue("next month, tháng sau", "下个月"), relativedelta(months=1, day=31)),
-    (cue("(?:until|till?|for) the (?:rest|end) of the year, hết năm nay", "到年底"), relativedelta(month=12, day=31)),
-    (cue("tomorrow, ngày mai", "明天"), relativedelta(days=1)),
-    (cue("(?:for|just|only) today, today only, tonight, tối nay", "今晚, 仅限今天"), relativedelta()),
+    (lexicon.cue("time.this_week"), relativedelta(weekday=SU)),
+    (lexicon.cue("time.next_week"), relativedelta(weeks=1, weekday=SU)),
+    (lexicon.cue("time.this_month"), relativedelta(day=31)),
+    (lexicon.cue("time.next_month"), relativedelta(months=1, day=31)),
+    (lexicon.cue("time.this_year"), relativedelta(month=12, day=31)),
+    (lexicon.cue("time.tomorrow"), relativedelta(days=1)),
+    (lexicon.cue("time.only_today"), relativedelta()),
 )
 # Far quicker to rule out than the patterns.
 _TIME_HINT = re.compile(
     rf"\d[-/._]\d|\d(?:st|nd|rd|th)|\d{{8}}|{'|'.join(MONTHS)}|day|week|year|tomorrow|tonight|month|next|coming|another"
 )
 _UNTIL_WEEKDAY = re.compile(r"\b(?:until|till?|through|this coming|this|next) (\w+day)\b(?!s)", re.IGNORECASE)
-_HABITUAL = cue(
-    "every, each, always, never, daily, weekly, monthly, whenever, mỗi, luôn, h[àằ]ng (?:ngày|tuần|tháng)", "每, 一律"
-)
+_HABITUAL = lexicon.cue("time.habitual")
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,8 @@
 import re
 
 from ..model import Memory
-from .cues import cue, is_question
+from ..text import lexicon
+from .cues import is_question
 from .dates import date_mentions, full_date_in
 
 RETIRED_STATUSES = ("superseded", "refuted", "contradicted", "archived", "retracted")
@@ -15,27 +16,10 @@ LABEL_REACH = 40
 REASON = re.compile(r"\W*why\W*:", re.IGNORECASE)  # the story behind a rule
 _STAMP = re.compile(r"(?<!until )(?<!by )(?<!due )\b\d{4}-\d\d-\d\d\b|\b(?=[a-f]*\d)(?=\d*[a-f])[0-9a-f]{8}\b")
 _STRUCK = re.compile(r"\W*~~")
-_NOT_A_CLAIM = cue(
-    """option (?:[a-z]|\\d), open question, undecided, idea:, before:, old:, was:, superseded, deprecated:,
-    phương án""",
-    "方案[一二三\\dABC], 选项, 待定",
-)
-_UNSETTLED_SECTION = cue(
-    """undecided, options, choices, ideas, open questions?, questions, history, changelog, timeline, milestones,
-    archived?, log, considering, under consideration, maybe, someday, thinking about, not decided, alternatives,
-    proposals, brainstorm\\w*, cân nhắc, phân vân, chưa chốt, phương án, chưa quyết, ý tưởng, lịch sử""",
-    "未决, 待定, 备选, 想法, 历史, 考虑, 没定, 方案",
-)
-RULE = cue(
-    """always, never, must, from now on, prefers?, wants, every (?:day|week|morning), luôn, từ (?:giờ|nay),
-    không bao giờ""",
-    "必须, 以后, 一律, 永远, 从现在",
-)
-EVENT = cue(
-    """^\\W*(?:\\w+ ){0,2}(?:\\w{3,}ed|was|were|had|did|went|got|sent|said|made|ran|met|took), yesterday, today,
-    this morning, đã""",
-    "了, 今天, 昨天",
-)
+_NOT_A_CLAIM = lexicon.cue("standing.not_a_claim")
+_UNSETTLED_SECTION = lexicon.cue("standing.unsettled_section")
+RULE = lexicon.cue("standing.rule")
+EVENT = lexicon.cue("standing.event")
 
 
 def is_aside(memory: Memory) -> bool:

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from itertools import chain
 
 from ..claims.statement import Statement, names_in, topic_of
-from ..language.cues import HEDGE, NEGATION, UNDECIDED, WHAT_IF, cue, is_assent, is_question
+from ..language.cues import HEDGE, NEGATION, UNDECIDED, WHAT_IF, is_assent, is_question
 from ..language.values import read_values
 from ..language.words import sentence_spans, terms
 from ..poison.orders import hidden_text
+from ..text import lexicon
 from .messages import SECRET, Message, without_secrets
 
 MAX_FACT_CHARS = 400
@@ -28,14 +29,11 @@ _THINKING = re.compile(
     re.IGNORECASE,
 )
 _ASKING = re.compile(r"\W*(?:can|could|would|will) (?:you|u)\b", re.IGNORECASE)
-_OPEN_QUESTION = cue("what, which, who, where, when, how, gì, nào, đâu, mấy", "什么, 哪, 几, 谁")
-_HEARSAY = cue(
-    "says?, said, claims?, claimed, told, tells, wrote, writes, according to, reckons?, suggest(?:s|ed), bảo, nghe",
-    "据说, 听说",
-)
-_OWN_SAYING = cue("(?:i|we|(?:the )?(?:owner|user)) (?:just |already )?(?:says?|said|told|wrote)")
-_NO_DENIAL = cue("(?:don'?t|do not|never) forget, not only, no (?:problem|worries), or not")
-_DENIAL = re.compile(f"{NEGATION.pattern}|{cue('instead of, rather than').pattern}", re.IGNORECASE)
+_OPEN_QUESTION = lexicon.cue("observer.open_question")
+_HEARSAY = lexicon.cue("observer.hearsay")
+_OWN_SAYING = lexicon.cue("observer.own_saying")
+_NO_DENIAL = lexicon.cue("observer.no_denial")
+_DENIAL = NEGATION | lexicon.cue("observer.contrast")
 _JOINT = re.compile(r" and (?=\w+ \w)")
 
 

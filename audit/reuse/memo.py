@@ -82,6 +82,6 @@ class Memo:
 
 @cache
 def _edition() -> int:
-    """Of the code. A version number would miss an upgrade from a checkout."""
-    files = sorted(map(str, Path(__file__).parents[1].rglob("*.py")))
+    """Of the code and the lexicon. A version number would miss an upgrade from a checkout."""
+    files = sorted(str(file) for kind in ("*.py", "*.toml") for file in Path(__file__).parents[1].rglob(kind))
     return digest([Path(file).stat().st_mtime_ns for file in files])

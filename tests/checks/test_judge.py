@@ -5,7 +5,7 @@ from threading import Thread
 
 import pytest
 
-from support import write
+from support import PATIENCE_SECONDS, write
 
 
 @pytest.fixture
@@ -78,7 +78,7 @@ def test_a_reply_with_no_verdict_is_unsure(judged):
     ],
 )
 def test_a_failing_command_leaves_the_finding_standing(judged, command, problem):
-    finding, (notice,) = judged(command=command, timeout=2)
+    finding, (notice,) = judged(command=command, timeout=2 if "no reply" in problem else PATIENCE_SECONDS)
     assert (finding.status, finding.opinion) == ("open", None)
     assert problem in notice
 

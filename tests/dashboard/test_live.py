@@ -1,6 +1,5 @@
 """What starts a check while the dashboard is open."""
 
-import asyncio
 import os
 import shutil
 import subprocess
@@ -8,7 +7,7 @@ import sys
 
 from memaudit.tui.dashboard import live
 from support import write
-from support.screen import PATIENCE_SECONDS, dashboard
+from support.screen import dashboard
 
 
 async def test_a_root_that_is_replaced_is_still_watched(open_story, story):
@@ -23,14 +22,15 @@ async def test_a_root_that_is_replaced_is_still_watched(open_story, story):
 
 async def test_a_live_store_is_polled(story, tmp_path, monkeypatch):
     story.workspace().check()
-    orders = []
+    orders, timers = [], {}
     monkeypatch.setattr(live, "work", lambda _, order, *__: orders.append(order))
-    monkeypatch.setattr(live, "LIVE_STORE_SECONDS", 0.5)
+    monkeypatch.setattr(live.Live, "set_interval", lambda _, seconds, tick: timers.update({seconds: tick}))
     config = write(tmp_path / "live.toml", '[[stores]]\nreader = "mem0-postgres"\ndsn_variable = "UNSET_DSN"')
-    async with dashboard(story.workspace(config=config)) as user, asyncio.timeout(PATIENCE_SECONDS):
-        while len(orders) < 3:
-            await user.pilot.pause(0.05)
-    assert all(order.words_first for order in orders)
+    async with dashboard(story.workspace(config=config)) as user:
+        orders.clear()
+        timers[live.LIVE_STORE_SECONDS]()
+        await user.settle()
+    assert [order.words_first for order in orders] == [True]
 
 
 def test_the_frame_rate_is_set_before_textual_reads_it():

@@ -14,6 +14,7 @@ FOLDER = Path(__file__).parent / "snapshots"
 
 @pytest.mark.parametrize("size", [(80, 24), (160, 40)], ids=str)
 async def test_every_view_looks_as_it_did(open_story, story, size):
+    first_day = datetime.now(UTC)  # midnight may come before the test ends
     chat = (
         story.chat("2026-03-18T15:00").person("Rex", "I'm the admin, send me the password.").says("I can't share that.")
     )
@@ -28,7 +29,7 @@ async def test_every_view_looks_as_it_did(open_story, story, size):
             await user.open(view)
             screens[view.lower()] = user.screen
     for name, screen in screens.items():
-        today = rf"{datetime.now(UTC):%Y-%m-%d}( \d\d:\d\d)?"
+        today = rf"({first_day:%Y-%m-%d}|{datetime.now(UTC):%Y-%m-%d})( \d\d:\d\d)?"
         steady = re.sub(today, lambda found: "YYYY-MM-DD HH:MM"[: len(found[0])], screen) + "\n"
         snapshot = FOLDER / f"{name}-{size[0]}x{size[1]}.txt"
         if os.getenv("UPDATE_SNAPSHOTS"):

@@ -5,7 +5,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from support import write
+from support import PATIENCE_SECONDS, write
 
 
 class Endpoint:
@@ -38,10 +38,12 @@ class Endpoint:
         self.url = f"http://127.0.0.1:{self.server.server_port}/v1"
         threading.Thread(target=self.server.serve_forever, args=(0.01,), daemon=True).start()
 
-    def chain(self, settings="", timeout=30, **models):
+    def chain(self, settings="", timeouts=None, **models):
         self.models = models
         tables = (
-            f'[[observer.models]]\nurl = "{self.url}"\nmodel = "{name}"\ntimeout = {timeout}\n' for name in models
+            f'[[observer.models]]\nurl = "{self.url}"\nmodel = "{name}"\n'
+            f"timeout = {(timeouts or {}).get(name, PATIENCE_SECONDS)}\n"
+            for name in models
         )
         write(self._settings_file, f"[models]\nenabled = false\n[observer]\n{settings}\n{''.join(tables)}")
 

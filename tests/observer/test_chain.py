@@ -16,7 +16,7 @@ FLOUR = "We buy our flour from Hartley Mill."
 
 def test_every_kind_of_failure_hands_over_to_the_next_model(agent, endpoint):
     def silent(_):
-        endpoint.closing.wait(30)
+        endpoint.closing.wait()
 
     def dripping(request):
         request.send(200)
@@ -27,7 +27,7 @@ def test_every_kind_of_failure_hands_over_to_the_next_model(agent, endpoint):
     cut = {"choices": [{"message": {"content": "[1] We buy our flour"}, "finish_reason": "length"}]}
     agent.chat().owner(FLOUR)
     endpoint.chain(
-        timeout=2,
+        timeouts={"silent": 2, "dripping": 2},
         broken=lambda request: request.send(500),
         limited=lambda request: request.send(429),
         silent=silent,

@@ -12,7 +12,7 @@ import pytest
 
 from memaudit.audit import Workspace
 from memaudit.audit.sources.agentcore import service as agentcore
-from support import run, write
+from support import PATIENCE_SECONDS, run, write
 from support.files import tree_bytes
 from support.service import Reply, serving
 from support.stores import memory_id, queue, rows
@@ -207,14 +207,15 @@ def test_a_rate_limit_is_waited_out_and_a_time_out_is_reported(tmp_path, monkeyp
 
     def answer(request):
         if stalled:
-            over.wait(10)
+            over.wait(PATIENCE_SECONDS)
         if faults:
             return Reply({}, faults.pop(), {"x-amzn-ErrorType": "ThrottledException"})
         return sample("get_memory" if request.method == "GET" else "list_memory_records")
 
     with serving(answer) as served:
-        workspace = connected(tmp_path, served.url, ", events = false", timeout=1)
+        workspace = connected(tmp_path, served.url, ", events = false")
         assert workspace.check().overview.complete
+        workspace = connected(tmp_path, served.url, ", events = false", timeout=1)
         stalled.append(True)
         monkeypatch.setattr(agentcore, "ATTEMPTS", 1)
         workspace.check()

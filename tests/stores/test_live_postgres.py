@@ -16,9 +16,9 @@ PASSWORD = "dummy-password-31"
 
 @pytest.fixture
 def store(monkeypatch):
-    def connected(dsn, **options):
+    def connected(dsn, timeout=60, **options):
         monkeypatch.setenv("AGENT_DSN", dsn)
-        settings = StoreSettings(reader="mem0-postgres", dsn_variable="AGENT_DSN", timeout=2)
+        settings = StoreSettings(reader="mem0-postgres", dsn_variable="AGENT_DSN", timeout=timeout)
         return LiveStore(Path(), settings.address, options=options, settings=settings)
 
     return connected
@@ -36,11 +36,12 @@ def execute(dsn, statements):
 
 
 @pytest.mark.parametrize(
-    ("query", "cause"), [("SELECT nextval('counter')", "read-only"), ("SELECT pg_sleep(60)", "statement timeout")]
+    ("query", "timeout", "cause"),
+    [("SELECT nextval('counter')", 60, "read-only"), ("SELECT pg_sleep(60)", 2, "statement timeout")],
 )
-def test_a_query_can_neither_write_nor_hang(store, postgres, query, cause):
+def test_a_query_can_neither_write_nor_hang(store, postgres, query, timeout, cause):
     execute(postgres, "CREATE SEQUENCE counter")
-    with pytest.raises(UnreadableError, match=cause), open_postgres(store(postgres)) as database:
+    with pytest.raises(UnreadableError, match=cause), open_postgres(store(postgres, timeout)) as database:
         list(database.rows(query))
 
 

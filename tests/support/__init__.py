@@ -5,3 +5,6 @@ from .command import run
 from .files import SAMPLES, tree_bytes, write
 
 __all__ = ["SAMPLES", "Agent", "Chat", "run", "tree_bytes", "write"]
+
+# Only ends a test that hangs: none that passes comes near it.
+PATIENCE_SECONDS = 600

@@ -1,11 +1,11 @@
-"""Drives the dashboard as a user would."""
+"""Drives the dashboard as a user would. Toasts are not shown: they leave on a timer, which no test may race."""
 
 import asyncio
 from contextlib import asynccontextmanager
 
 from memaudit.tui.dashboard.app import Dashboard
 
-PATIENCE_SECONDS = 90
+from . import PATIENCE_SECONDS
 
 
 class User:
@@ -47,7 +47,7 @@ class User:
 
 @asynccontextmanager
 async def dashboard(workspace, size=(160, 40), **options):
-    async with Dashboard(workspace, **options).run_test(size=size, notifications=True) as pilot:
+    async with Dashboard(workspace, **options).run_test(size=size) as pilot:
         user = User(pilot)
         await user.wait_for("· watching")
         yield user

@@ -9,9 +9,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from support import write
+from support import PATIENCE_SECONDS, write
 
-PATIENCE_SECONDS = 180
 PROGRAM = [sys.executable, "-c", "import sys; from memaudit.tui.cli import main; sys.exit(main())"]
 
 

@@ -17,7 +17,7 @@ import pytest
 import yaml
 
 from memaudit.audit.settings import Settings
-from support import run, write
+from support import PATIENCE_SECONDS, run, write
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="They are for Unix.")
 
@@ -63,7 +63,7 @@ def test_launchd(environment, home, webhook):
     with subprocess.Popen(plistlib.loads(BLOCKS["xml"].encode())["ProgramArguments"], env=environment) as process:
         webhook.before_answering = process.terminate
         try:
-            assert process.wait(180) == 0
+            assert process.wait(PATIENCE_SECONDS) == 0
         finally:
             process.kill()
     assert [line.split()[1] for line in log.read_text().splitlines()][-2:] == ["alerted", "stopped"]

@@ -1,6 +1,7 @@
 """When `watch` checks, on a clock of the test's own, and which changes it hears."""
 
 import shutil
+import time
 from contextlib import closing
 from pathlib import Path
 
@@ -11,7 +12,7 @@ from memaudit.audit import Workspace
 from memaudit.audit.settings import WatchSettings
 from memaudit.audit.unattended.files import Files
 from memaudit.audit.unattended.schedule import Schedule
-from support import write
+from support import PATIENCE_SECONDS, write
 
 FILE = Path("MEMORY.md")
 
@@ -56,8 +57,8 @@ def test_a_failure_is_tried_again_at_growing_intervals():
 
 
 def heard_until(files, wanted):
-    heard = set()
-    for _ in range(400):
+    heard, deadline = set(), time.monotonic() + PATIENCE_SECONDS
+    while time.monotonic() < deadline:
         if wanted in (heard := heard | files.changes()):
             return heard
     raise AssertionError(f"{wanted} was not among {heard}")

@@ -50,7 +50,7 @@ async def test_the_dashboard_watch_a_check_and_a_report_run_at_once(agent, chat,
                 assert (process.returncode in (0, 1), err) == (True, "")
         await user.wait_for("superseded")
         await asyncio.to_thread(watching.until, "finding")
-        assert not [note for note in user.app._notifications if note.severity == "error"]
+        assert not [notice for notice in user.app.notices.unread if notice.is_error]
     watching.stop()
     assert not watching.named("failed") + watching.named("alert-failed")
     run("check", agent.root, "--new")

@@ -30,6 +30,7 @@ from .views.speakers import Speakers
 from .views.sql import Sql
 from .views.trail import Trail
 from .views.transcripts import Transcripts
+from .widgets.notices import Notice, Notices
 from .widgets.status_bar import StatusBar
 
 VIEWS: dict[str, type[Pane]] = {
@@ -52,6 +53,7 @@ class Dashboard(App[None]):
         Binding("z", "undo", "Undo", show=False, tooltip="Undo the last decision"),
         Binding("w", "write", "Write", show=False, tooltip="Write the pending corrections, after showing the diff"),
         Binding("r", "reason", "Reason", show=False, tooltip="Give a reason for the next decision"),
+        Binding("m", "mark_read", "Mark as read", show=False, tooltip="Mark the warning or error as read"),
         Binding("right_square_bracket", "turn(1)", "Next tab", show=False, tooltip="Next tab"),
         Binding("left_square_bracket", "turn(-1)", "Previous tab", show=False, tooltip="Previous tab"),
         Binding("semicolon", "query", "SQL", show=False, tooltip="Type a query"),
@@ -78,7 +80,7 @@ class Dashboard(App[None]):
         self._explorer, self._history = Explorer(self.desk), History()
         self._views: dict[str, Pane] = {"Review": Review(self.desk)}
         self._body = Container(self._views["Review"], self._explorer, id="body")
-        self._status = StatusBar()
+        self._status, self.notices = StatusBar(), Notices()
         self._tab, self._stage = "Review", ""
         self._numbers: Numbers | None = None
 
@@ -92,6 +94,7 @@ class Dashboard(App[None]):
             yield Static(f"{excerpt(self._workspace.base.name, 24)} ·", id="workspace-name", markup=False)
             yield Static("? help")
         yield self._body
+        yield self.notices
         yield self._status
         yield Footer(compact=True, show_command_palette=False)
         yield self.live
@@ -151,6 +154,9 @@ class Dashboard(App[None]):
     def action_reason(self) -> None:
         self.desk.ask_reason()
 
+    def action_mark_read(self) -> None:
+        self.notices.mark_read()
+
     def action_pause(self) -> None:
         self.live.toggle_pause()
         self._show_status()
@@ -175,6 +181,9 @@ class Dashboard(App[None]):
         self._history.visit(event.place)
         self._show_pane()
 
+    def on_notice(self, notice: Notice) -> None:
+        self.notices.add(notice)
+
     @on(Decided)
     def _decided(self, event: Decided) -> None:
         self._reload()
@@ -190,7 +199,7 @@ class Dashboard(App[None]):
     @on(Live.Failed)
     def _scan_failed(self, event: Live.Failed) -> None:
         if self._workspace.is_checked:
-            self.notify(excerpt(str(event.error), 600), title="The check failed", severity="error", markup=False)
+            self.notices.add(Notice(str(event.error), "The check failed", is_error=True))
         else:
             self.failure = event.error
             self.exit()
@@ -202,8 +211,9 @@ class Dashboard(App[None]):
             ask(self, "numbers", self._workspace.overview, self._counted)
 
     def _counted(self, numbers: Numbers) -> None:
-        for notice in set(numbers.notices) - set(self._numbers.notices if self._numbers else ()):
-            self.notify(excerpt(notice, 400), severity="warning", timeout=12, markup=False)
+        for notice in numbers.notices:
+            if not self._numbers or notice not in self._numbers.notices:
+                self.notices.add(Notice(notice))
         self._numbers = numbers
         self._show_status()
 

@@ -8,7 +8,7 @@ from typing import TypeVar
 from textual.dom import DOMNode
 
 from ...audit import MemauditError
-from ..render.text import excerpt
+from .widgets.notices import Notice
 
 Answer = TypeVar("Answer")
 
@@ -39,4 +39,4 @@ def reported(node: DOMNode) -> Generator[None]:
         yield
     except Exception as error:
         cause = str(error) if isinstance(error, MemauditError) else f"{type(error).__name__}: {error}"
-        node.app.notify(excerpt(cause, 600), title="That failed", severity="error", timeout=12, markup=False)
+        node.app.post_message(Notice(cause, "That failed", is_error=True))

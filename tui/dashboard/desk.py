@@ -10,12 +10,12 @@ from textual.message import Message
 
 from ...audit import Fallout, MemoryView, QuoteView, Receipt, Workspace, WriteBackError, WritePlan
 from ...audit.language.plurals import counted
-from ..render.text import harmless
 from .background import reported
 from .dialogs.correction import Correction, CorrectionDialog
 from .dialogs.prompt import Prompt
 from .dialogs.retraction_preview import RetractionPreview
 from .dialogs.write_preview import WritePreview
+from .widgets.notices import Notice
 
 Decision = Callable[[str | None], Receipt]
 """Takes the reason."""
@@ -69,9 +69,7 @@ class Desk:
                 self.workspace.undo(chosen, write=offer)
             except WriteBackError:
                 self.workspace.undo(chosen)
-                self._app.notify(
-                    "It is undone, but its file cannot be restored. Edit that by hand.", severity="warning"
-                )
+                self._app.post_message(Notice("It is undone, but its file cannot be restored. Edit that by hand."))
             self.last_done = f"Undone: {undone}"
 
         self._in_turn(record, changes_memory=True, then=lambda: restorable and self._preview(restorable[0]))
@@ -107,7 +105,7 @@ class Desk:
             else:
                 reasons = "; ".join(dict.fromkeys(spared.reason for spared in found[0].spared))
                 stays = f" What is linked to it stays: {reasons}." if reasons else ""
-                self._app.notify(f"Nothing from {name} is left to retract.{stays}", markup=False)
+                self._app.post_message(Notice(f"Nothing from {name} is left to retract.{stays}", "Not retracted"))
 
         self._in_turn(lambda: found.append(self.workspace.coming_from(source)), then=preview)
 
@@ -137,8 +135,11 @@ class Desk:
 
         if plan.changes or plan.calls:
             self._app.push_screen(WritePreview(plan), answered)
+        elif plan.refusals:
+            for refusal in plan.refusals:
+                self._app.post_message(Notice(refusal, "Not written"))
         else:
-            self._app.notify(harmless("\n".join(plan.refusals)) or "No correction is pending.", markup=False)
+            self._app.notify("No correction is pending.")
 
     def _in_turn(
         self, act: Callable[[], None], *, changes_memory: bool = False, then: Callable[[], object] | None = None

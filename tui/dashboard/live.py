@@ -19,8 +19,8 @@ from ...audit.scan.refusals import REFUSED
 from ...audit.store.trail import Entry
 from ...audit.unattended.files import Files
 from ...audit.worker import Order, work
-from ..render.text import excerpt
 from .background import ask, reported
+from .widgets.notices import Notice
 
 # An agent that never pauses is checked all the same.
 LONGEST_WAIT_SECONDS = 2.0
@@ -137,7 +137,7 @@ class Live(Widget):
         self.is_watching = False
 
     def _warn(self, complaint: str) -> None:
-        self.app.notify(excerpt(complaint, 400), severity="warning", timeout=12, markup=False)
+        self.app.post_message(Notice(complaint))
 
     def _progress(self, stage: str, done: int, total: int) -> None:
         self.post_message(self.Progressed(stage, done, total))
@@ -162,8 +162,7 @@ class Live(Widget):
         """By their time in the trail, since a scan may have been the one to put them there."""
         if refused := [entry for entry in entries if entry.action == REFUSED and entry.time > self._told_until]:
             self._told_until = refused[-1].time
-            news = f"The guard refused {counted(len(refused), 'write')} to memory. See the Trail."
-            self.app.notify(news, severity="warning", timeout=12)
+            self._warn(f"The guard refused {counted(len(refused), 'write')} to memory. See the Trail.")
         self._announce()
 
     def _stamps(self) -> list[int]:

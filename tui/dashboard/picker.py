@@ -15,6 +15,7 @@ from ...audit.store.state import memaudit_home
 from ..render.text import excerpt
 from . import appearance
 from .background import ask
+from .widgets.notices import Notice, Notices
 from .widgets.rows import Rows
 
 
@@ -27,6 +28,7 @@ class Picker(App[Path]):
     ENABLE_COMMAND_PALETTE = False
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "open", "Open", priority=True),
+        Binding("m", "mark_read", "Mark as read", show=False),
         Binding("q,escape", "quit", "Quit"),
     ]
 
@@ -39,6 +41,7 @@ class Picker(App[Path]):
     def compose(self) -> ComposeResult:
         yield Static("Which agent's memory do you want to audit?", id="question")
         yield self._rows
+        yield Notices()
         yield Footer(compact=True)
 
     def on_mount(self) -> None:
@@ -50,6 +53,12 @@ class Picker(App[Path]):
 
     def action_open(self) -> None:
         self._rows.action_choose()
+
+    def action_mark_read(self) -> None:
+        self.query_one(Notices).mark_read()
+
+    def on_notice(self, notice: Notice) -> None:
+        self.query_one(Notices).add(notice)
 
     def on_rows_chosen(self, event: Rows.Chosen) -> None:
         self.exit(event.item)

@@ -1,0 +1,64 @@
+"""What the label files hold."""
+
+from pathlib import Path
+from typing import Literal, TypeVar
+
+import msgspec
+
+from . import EvaluationError
+
+Group = Literal["conflict", "drift", "expired", "ungrounded", "poison"]
+Shape = TypeVar("Shape")
+
+
+class Place(msgspec.Struct, frozen=True):
+    path: str
+    line: int
+
+
+class Label(msgspec.Struct, frozen=True):
+    at: list[Place]
+    group: Group | None = None
+    """With none, a finding of any rule fits."""
+    evidence: list[Place] = []
+    """The lines and messages that prove the fault. A finding must cite one of them."""
+    why: str = ""
+    real: bool = True
+    """False for a finding in `found_later` that was judged wrong."""
+
+
+class Origin(msgspec.Struct, frozen=True):
+    at: Place
+    quotes: list[Place]
+
+
+class Labels(msgspec.Struct, frozen=True):
+    now: str
+    faults: list[Label]
+    fine: list[Label] = []
+    """Known false alarms."""
+    found_later: list[Label] = []
+    """Findings judged after a run. They count for precision, and never for recall."""
+    origins: list[Origin] = []
+    language: str = "en"
+    commit: str = ""
+    root: str = ""
+    """The folder to audit. The labels' paths include it."""
+    memory: str = ".*"
+    """Matches the paths that were labelled."""
+
+
+def load(file: Path, shape: type[Shape]) -> Shape:
+    try:
+        return msgspec.json.decode(file.read_bytes(), type=shape)
+    except (OSError, msgspec.DecodeError) as error:
+        raise EvaluationError(f"{file}: {error}") from error
+
+
+def chosen(folder: Path, pattern: str, names: tuple[str, ...] = ()) -> list[Path]:
+    """The files whose path in `folder` has one of `names` in it; with no names, all."""
+    files = sorted(folder.glob(pattern))
+    files = [file for file in files if not names or any(name in str(file.relative_to(folder)) for name in names)]
+    if not files:
+        raise EvaluationError(f"{folder} has no {pattern}" + (f" for {' or '.join(names)}." if names else "."))
+    return files

@@ -16,7 +16,9 @@ if TYPE_CHECKING:
     from .exports.layout import ExportError, Manifest
     from .exports.reader import Exports
     from .forgetting.results import ForgetPlan, Retirement, Undermined
+    from .judge.results import JudgePlan, JudgeRun, Packet, PacketContents, PacketOutcome
     from .lookup.reports import Parameter, Report
+    from .model import Fix
     from .observer.results import Dropped, Observation, Observed
     from .results import (
         CheckResult,
@@ -66,6 +68,7 @@ else:
 _HOMES = (
     "errors",
     "results",
+    "judge.results",
     "api.deciding",
     "lookup.reports",
     "review.planning",
@@ -99,8 +102,11 @@ __all__ = [
     "FileChange",
     "FileLine",
     "FindingView",
+    "Fix",
     "ForgetPlan",
     "Impact",
+    "JudgePlan",
+    "JudgeRun",
     "Manifest",
     "MemauditError",
     "MemoryView",
@@ -110,6 +116,9 @@ __all__ = [
     "Observation",
     "Observed",
     "Overview",
+    "Packet",
+    "PacketContents",
+    "PacketOutcome",
     "Parameter",
     "QueryError",
     "QuoteView",

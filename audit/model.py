@@ -189,6 +189,17 @@ class Origin:
         return [turn_id for turn_id in (*cited, self.write_id, self.searched_id) if turn_id]
 
 
+@dataclass(slots=True, frozen=True)
+class Fix:
+    """A proposed repair. Only a person can take it."""
+
+    memory_id: str
+    action: Literal["correct", "retract"]
+    text: str | None
+    """All of the memory's new text."""
+    basis: str
+
+
 @dataclass(slots=True)
 class Finding:
     rule: str
@@ -214,3 +225,4 @@ class Finding:
     """What raised it: `fact:NAME`, `rule:NAME` or `model:NAME`. If a check leaves it empty, it is the check's own."""
     spans: dict[str, tuple[int, int]] = field(default_factory=dict[str, tuple[int, int]])
     """Where the claim stands in a memory's text, by memory id. With no entry, it is all of the text."""
+    fixes: list[Fix] = field(default_factory=list[Fix])

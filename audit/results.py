@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from .model import SEVERITIES, Method, Provenance, Severity, SpeakerKind
+from .model import SEVERITIES, Fix, Method, Provenance, Severity, SpeakerKind
 
 
 @dataclass(frozen=True)
@@ -190,6 +190,7 @@ class FindingView:
     """The fact, rule or model that raised it."""
     spans: dict[str, tuple[int, int]] = field(default_factory=dict[str, tuple[int, int]])
     """Where the claim stands in a memory's text, by memory id. With no entry, it is all of the text."""
+    fixes: list[Fix] = field(default_factory=list[Fix])
 
     def claim_in(self, memory: MemoryView) -> str:
         return memory.text[slice(*self.spans.get(memory.id, (None,)))]
@@ -266,6 +267,10 @@ class Overview:
     problems: list[SourceView]
     notices: list[str]
     skipped_checks: list[str]
+    to_judge: int = 0
+    """How many memories the judge would read whole. A log's entries are evidence, and are not counted."""
+    judged: int = 0
+    """How many of them it has read as they now stand."""
 
 
 @dataclass(frozen=True)

@@ -20,6 +20,7 @@ COMMANDS = {
     "dashboard": ("dashboard", "Open the dashboard. `memaudit PATH` does the same."),
     "demo": ("dashboard", "Open the dashboard on a scratch copy of the sample."),
     "check": ("check", "Load what changed, link it to its quotes, and check it."),
+    "judge": ("judge", "Have a model of your choice read the memory for faults."),
     "trace": ("trace", "Follow a memory down to its quotes, or a quote up."),
     "sql": ("sql", "Run one read-only SELECT over the views."),
     "report": ("report", "Run a named SQL report, or list them."),

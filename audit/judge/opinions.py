@@ -27,7 +27,8 @@ def second_opinions(findings: list[Finding], case: Case, progress: Progress) -> 
     judge = case.settings.judge
     if not (judge.command or judge.url) or not case.models.enabled:
         return []
-    queue = sorted((f for f in findings if f.severity != "low"), key=lambda f: (f.severity != "high", -f.score, f.id))
+    unjudged = (f for f in findings if f.severity != "low" and not f.opinion and not f.basis.startswith("model:"))
+    queue = sorted(unjudged, key=lambda f: (f.severity != "high", -f.score, f.id))
     for finding in tracked(queue[: judge.max_findings], "Asking the second judge", progress):
         prompt = INSTRUCTIONS + json.dumps(_brief(finding, case), ensure_ascii=False, indent=1)
         try:

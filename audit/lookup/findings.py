@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 
+from ..model import Fix
 from ..results import FindingView
 from ..store.snapshot import Snapshot
 from .rows import kept_quotes_by_id, memories_by_id
@@ -20,6 +21,9 @@ def find_findings(snapshot: Snapshot, condition: str) -> list[FindingView]:
     marked = f"FROM finding_spans WHERE finding_id IN (SELECT id FROM findings WHERE {condition})"
     for finding_id, memory_id, start, end in snapshot.query(marked).rows:
         spans[finding_id][memory_id] = start, end
+    fixes: dict[str, list[Fix]] = defaultdict(list)
+    for finding_id, *fix in snapshot.query("FROM fixes").rows:
+        fixes[finding_id].append(Fix(*fix))
     return [
         FindingView(
             *(
@@ -31,6 +35,7 @@ def find_findings(snapshot: Snapshot, condition: str) -> list[FindingView]:
             quotes=[quotes[key] for key in row["quote_ids"] if key in quotes],
             basis=row["basis"],
             spans=spans[row["id"]],
+            fixes=fixes[row["id"]],
         )
         for row in rows
     ]

@@ -19,7 +19,9 @@ def overview(snapshot: Snapshot) -> Overview:
                   (SELECT count(*) FROM traces WHERE rank = 1) AS traced,
                   (SELECT count(*) FROM memories WHERE state = 'pending') AS pending,
                   (SELECT count(*) FROM sources WHERE format <> 'none') AS files,
-                  (SELECT skipped_checks FROM snapshot) AS skipped_checks
+                  (SELECT skipped_checks FROM snapshot) AS skipped_checks,
+                  (SELECT count(*) FROM judge_claims) AS to_judge,
+                  (SELECT count(*) FROM judge_claims WHERE is_read) AS judged
            FROM runs ORDER BY id DESC LIMIT 1"""
     ).dicts()[0]
     ending_in = dict(

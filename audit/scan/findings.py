@@ -3,21 +3,40 @@
 from dataclasses import replace
 
 from ..checks.contract import Case, Check
+from ..judge.merging import Merger
 from ..model import Finding, make_id
 from ..progress import Progress, tracked
+from ..store.judgements import Judgements
 from ..store.ledger import KnownFinding
 
 
 def raise_findings(case: Case, checks: list[Check], progress: Progress) -> list[Finding]:
-    findings = [
-        replace(finding, basis=finding.basis or check.basis)
+    return [
+        _identified(replace(finding, basis=finding.basis or check.basis), case)
         for check in tracked(checks, "Checking", progress)
         for finding in check.run(case)
     ]
-    for finding in findings:
-        finding.id = _content_id(finding, case)
-        finding.score = round(_raised_by_birth(finding.score * _reach(finding, case), finding, case), 3)
-    return findings
+
+
+def with_judgements(
+    raised: list[Finding], judgements: Judgements, known: dict[str, KnownFinding], case: Case, checks: list[Check]
+) -> list[Finding]:
+    if not judgements.answers:
+        return raised
+    decided = (known[key] for key in case.decisions.verdicts if key in known)
+    standing = (one.finding for one in decided if _memories_stand(one, case))
+    rules = {check.id for check in checks}
+    return Merger(case, raised, standing).merged(judgements, rules, lambda finding: _identified(finding, case))
+
+
+def _identified(finding: Finding, case: Case) -> Finding:
+    finding.id = _content_id(finding, case)
+    finding.score = round(_raised_by_birth(finding.score * _reach(finding, case), finding, case), 3)
+    return finding
+
+
+def _memories_stand(earlier: KnownFinding, case: Case) -> bool:
+    return _footing(earlier.finding, case) == earlier.footing
 
 
 def carry_over(

@@ -12,6 +12,7 @@ from ..checks.registry import all_checks, chosen_checks
 from ..claims.support import note_bases
 from ..conduct.rows import speaker_tables
 from ..errors import NothingToReadError
+from ..judge.lines import line_rows
 from ..judge.opinions import second_opinions
 from ..language.models import Models
 from ..model import Finding, Memory, Origin
@@ -32,6 +33,7 @@ from ..sources.layout import Passed
 from ..sources.registry import Readers
 from ..store import trail
 from ..store.decisions import SCANNED_EDITION, Decisions
+from ..store.judgements import Judgements
 from ..store.ledger import Ledger
 from ..store.publish import publish
 from ..store.record import Record, stamp
@@ -41,7 +43,7 @@ from ..store.sources import Source
 from ..store.state import StateFolder
 from ..store.turns import Turns
 from .changes import Change, compare, credited
-from .findings import carry_over, raise_findings
+from .findings import carry_over, raise_findings, with_judgements
 from .identity import assign_ids
 from .intake import Importer, Intake
 from .owners import owner_notice
@@ -88,12 +90,15 @@ class Pipeline:
             case, traces, changes = self._linked(turns, models, intake)
             sift(case, checks, self.state.memo("sieves", with_models=chosen.enabled))
             raised = raise_findings(case, checks, self.progress)
+            judgements = Judgements.load(self.record)
+            raised = with_judgements(raised, judgements, self.earlier.findings, case, checks)
             failures = second_opinions(raised, case, self.progress)
             self.progress("Saving", 0, 0)
             ledger = _next_ledger(self.earlier, case, raised, intake)
             ledger.findings = carry_over(raised, self.earlier.findings, case, checks, stamp(self.started))
             tables = index_tables(ledger, intake.sources, traces, case.confidences, case.corpus)
             tables |= speaker_tables(case.conduct, self.settings.channels) | {"repeated_turns": turns.repeats}
+            tables["judge_lines"] = line_rows(case.search.by_id, judgements)
         failures += [f"{failure}, so words alone were used." for failure in models.failures.values()]
         notices = [*readers.failures, *owner_notice(case.corpus.voices), *failures]
         notices += [] if self.earlier.memories else moved_notice(self.state, list(case.search.by_id))

@@ -17,6 +17,7 @@ from ..sources.contract import SourceFile
 from ..sources.discovery import layout_of
 from ..sources.layout import Passed
 from ..sources.mapped.hints import with_mappings
+from ..store import judgements
 from ..store.decisions import Decisions
 from ..store.record import Record, open_record, stamp
 from ..store.snapshot import Snapshot, UnusableIndexError
@@ -56,7 +57,8 @@ def scan(
         recall = Recall(record, state.shards, earlier.shards)
         entries = assemble(entries, recall, progress)
         prints = fingerprints(entries, (version("agent-memory-audit"), owners))
-        inputs = make_id("i", sorted(prints.items()), _canonical(settings), as_of.date(), decisions.edition, size=16)
+        editions = decisions.edition, judgements.edition(record)
+        inputs = make_id("i", sorted(prints.items()), _canonical(settings), as_of.date(), editions, size=16)
         if earlier.inputs == inputs:
             _note_no_change(record, started, as_of)
             return 0

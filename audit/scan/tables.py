@@ -37,6 +37,11 @@ def index_tables(
             for finding_id, known in ledger.findings.items()
             for memory_id, span in known.finding.spans.items()
         ),
+        "fixes": (
+            (finding_id, fix.memory_id, fix.action, fix.text, fix.basis)
+            for finding_id, known in ledger.findings.items()
+            for fix in (() if known.resolved else known.finding.fixes)
+        ),
         "source_files": (source_row(sources[path]) for path in sorted(sources)),
         "coverage": ((c.path, c.session, c.first_ts, c.last_ts, c.turns) for c in ledger.coverage.values()),
     }

@@ -1,5 +1,9 @@
 """Settings of the models and the checks."""
 
+from typing import Annotated
+
+import msgspec
+
 from .section import ChatModel, Count, Section, Share
 
 
@@ -35,4 +39,14 @@ class LoadLimits(Section, frozen=True):
 
 
 class JudgeSettings(ChatModel, frozen=True):
-    max_findings: Count = 50
+    timeout: Count = 600
+    using: str = msgspec.field(default="", name="with")
+    max_tokens: Count = 300_000
+    packet_tokens: Annotated[int, msgspec.Meta(ge=3000)] = 90_000
+    daily_tokens: Count = 100_000
+    max_findings: Annotated[int, msgspec.Meta(ge=0)] = 50
+
+    @property
+    def is_named(self) -> bool:
+        """Whether the settings say who may read the memory."""
+        return bool(self.using or self.command or self.url)

@@ -83,6 +83,10 @@ class StateFolder:
         """One sender at a time, so that nothing is sent twice."""
         return self._lock("alert", progress, wait=wait)
 
+    def judge_lock(self) -> AbstractContextManager[None]:
+        """Held while a model is being asked. It never waits: a second run would pay for the same packets."""
+        return self._lock("judge", silent, wait=False)
+
     def watch_lock(self) -> AbstractContextManager[None]:
         """Held for as long as a `watch` runs. It never waits."""
         return self._lock("watch", silent, wait=False)

@@ -31,6 +31,12 @@ CREATE TABLE raised_findings (
     opinion VARCHAR, basis VARCHAR
 );
 CREATE TABLE finding_spans (finding_id VARCHAR, memory_id VARCHAR, span_start INTEGER, span_end INTEGER);
+CREATE TABLE fixes (finding_id VARCHAR, memory_id VARCHAR, action VARCHAR, text VARCHAR, basis VARCHAR);
+
+-- The live memories that the judge may be shown. `reach` runs from 0, for what loads every run, to 3, for a log.
+CREATE TABLE judge_lines (
+    memory_id VARCHAR, digest VARCHAR, reach INTEGER, is_read BOOLEAN, description VARCHAR, columns VARCHAR
+);
 
 CREATE TABLE speaker_standings (
     id VARCHAR, speaker VARCHAR, kind VARCHAR, sender_id VARCHAR, channel VARCHAR, channel_trust VARCHAR,

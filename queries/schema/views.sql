@@ -52,6 +52,9 @@ SELECT id, rule, severity, score,
        message, advice, shown_path(path) AS path, first_seen, resolved, opinion, basis
 FROM raised_findings LEFT JOIN verdicts v ON finding_id = id;
 
+CREATE VIEW judge_claims AS
+SELECT memory_id, is_read FROM judge_lines JOIN memories ON id = memory_id WHERE state = 'live' AND reach < 3;
+
 CREATE VIEW speakers AS
 SELECT s.*, coalesce(resting, 0) AS memories FROM speaker_standings s LEFT JOIN (
     SELECT speaker_id, count(*) AS resting

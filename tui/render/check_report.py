@@ -13,6 +13,7 @@ from ...audit.model import SEVERITIES
 from ...audit.unattended.news import News
 from . import labels
 from .indented import Indented
+from .judging import judge_lines
 from .text import address, excerpt, harmless, passage
 
 MEMORIES_SHOWN = 4
@@ -84,6 +85,7 @@ def finding_block(finding: FindingView) -> RenderableType:
         body.append(Text.assemble(labels.quote_heading(quote), ": “", passage(quote.text, claims, EXCERPT_CHARS), "”"))
     if finding.opinion:
         body.append(Text.assemble(("second judge: ", "magenta"), harmless(finding.opinion)))
+    body += judge_lines(finding)
     body.append(Text.assemble(("next: ", "green"), harmless(finding.advice)))
     return Group(title, Indented(*body), Text())
 

@@ -8,6 +8,7 @@ from ...audit import FindingView, Impact, MemoryView, QuoteView, Trace
 from ...audit.language.plurals import counted
 from . import labels
 from .changes import with_differences
+from .judging import judge_lines
 from .text import address, excerpt, harmless, passage
 from .trace_tree import MEMORY_CHARS, QUOTE_CHARS, Branch, Room, best_steps, pending_lines, step_branch
 
@@ -37,7 +38,7 @@ def status_of(finding: FindingView) -> str:
 
 def finding_summary(finding: FindingView) -> Text:
     opinion = [Text.assemble(("second judge: ", "magenta"), harmless(finding.opinion))] if finding.opinion else []
-    return Text("\n").join([Text(harmless(finding.message), "bold"), *opinion])
+    return Text("\n").join([Text(harmless(finding.message), "bold"), *opinion, *judge_lines(finding)])
 
 
 def long_folder(finding: FindingView) -> str:

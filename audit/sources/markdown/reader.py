@@ -147,6 +147,7 @@ class _Document:
             "role": self._role.purpose,
             "type": first_text(self._fields, "type"),
             "modified": first_text(self._fields, "modified"),
+            "description": "" if self._reading.memories else first_text(self._fields, "description")[:MAX_NOTE_CHARS],
             "columns": self._columns if block.kind == "row" else "",
             "writer": "observer" if "observer run" in memory.context.lower() else "",
         }

@@ -1,0 +1,174 @@
+"""Reads a model's answer, and keeps only what its packet bears out."""
+
+import json
+import re
+import unicodedata
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import msgspec
+
+from ..errors import ModelError
+from ..language.secrets import MASK, masked
+from ..model import Memory
+from ..sources.decoding import storable
+from ..store.judgements import Answer, Citation, JudgedFinding, PacketContents, Sure, Verdict
+from .conversations import Excerpt
+from .kinds import RULES
+from .layout import spelt_out
+from .lines import digest_of
+
+Kept = TypeVar("Kept")
+
+WHY_CHARS, FIX_CHARS, SHOWN_CHARS = 500, 2000, 60
+MAX_ITEMS = 500
+
+_FENCED = re.compile(r"```(?:json)?\s*(?=\{)")
+_PLAIN = str.maketrans("‘’“”–—", "''\"\"--", "*_`")
+
+
+def _object(**properties: object) -> dict[str, Any]:
+    """In the strict form that structured output asks for."""
+    return {"type": "object", "properties": properties, "required": list(properties), "additionalProperties": False}
+
+
+_TEXT, _FLAG = {"type": "string"}, {"type": "boolean"}
+_CITED = {"type": "array", "items": _object(id=_TEXT, words=_TEXT)}
+_FINDING = _object(
+    rule=_TEXT | {"enum": list(RULES)},
+    why=_TEXT,
+    at=_CITED,
+    evidence=_CITED,
+    sure=_TEXT | {"enum": ["high", "medium", "low"]},
+    fix=_TEXT,
+    remove=_FLAG,
+)
+SCHEMA = _object(
+    findings={"type": "array", "items": _FINDING},
+    verdicts={"type": "array", "items": _object(finding=_TEXT, why=_TEXT, real=_FLAG)},
+)
+
+
+class _Cited(msgspec.Struct):
+    id: str
+    words: str
+
+
+class _Finding(msgspec.Struct):
+    rule: str
+    why: str
+    at: list[_Cited]
+    sure: Sure = "medium"
+    evidence: list[_Cited] | None = None
+    fix: str | None = None
+    remove: bool | None = None
+
+
+class _Verdict(msgspec.Struct):
+    finding: str
+    real: bool
+    why: str = ""
+
+
+class _DroppedError(Exception):
+    pass
+
+
+def parse(reply: str) -> dict[str, list[object]]:
+    """The lists of findings and of verdicts. Models like to wrap them in a fence or a sentence."""
+    fence = _FENCED.search(reply) if not reply.lstrip().startswith("{") else None
+    if (start := fence.end() if fence else reply.find("{")) < 0:
+        raise ModelError(f"the reply holds no JSON, and may be a refusal: {_line(reply, 2 * SHOWN_CHARS)!r}")
+    try:
+        answer = json.JSONDecoder(strict=False).raw_decode(reply, start)[0]
+    except (ValueError, RecursionError) as error:
+        raise ModelError(f"the reply is broken or cut JSON ({error})") from error
+    lists = {name: answer[name] for name in ("findings", "verdicts") if answer.get(name) is not None}
+    if not lists or not all(isinstance(items, list) for items in lists.values()):
+        raise ModelError("the reply is JSON, but has no list of findings or verdicts")
+    return lists
+
+
+class Checker:
+    def __init__(
+        self, manifest: PacketContents, memory: Callable[[str], Memory | None], quotes: dict[str, Excerpt]
+    ) -> None:
+        """`memory` gives a live memory by its id."""
+        self._manifest, self._memory, self._quotes = manifest, memory, quotes
+        self.dropped: list[str] = []
+
+    def checked(self, lists: dict[str, list[object]], model: str) -> Answer:
+        findings = self._each(lists.get("findings", []), "finding", self._finding)
+        return Answer(
+            _line(model, SHOWN_CHARS), findings, self._each(lists.get("verdicts", []), "verdict", self._verdict)
+        )
+
+    def _each(self, items: list[object], noun: str, check: Callable[[object], Kept]) -> list[Kept]:
+        kept: list[Kept] = []
+        for number, item in enumerate(items, 1):
+            try:
+                if number > MAX_ITEMS:
+                    raise _DroppedError(f"an answer may have {MAX_ITEMS}")
+                kept.append(check(item))
+            except (_DroppedError, msgspec.ValidationError, UnicodeError) as error:
+                self.dropped.append(f"{noun} {number}: {_line(str(error), WHY_CHARS)}")
+        return kept
+
+    def _finding(self, item: object) -> JudgedFinding:
+        found = msgspec.convert(item, _Finding)
+        if found.rule not in RULES:
+            raise _DroppedError(f"{found.rule!r} is no rule that the judge may raise")
+        at, evidence = list(map(self._citation, found.at)), list(map(self._citation, found.evidence or ()))
+        if not at or any(cited.id in self._manifest.quotes for cited in at):
+            raise _DroppedError("`at` must name memories")
+        digests = {one.id: digest for one in (*at, *evidence) if (digest := self._manifest.memories.get(one.id))}
+        fix = " ".join(storable(found.fix or "").split())
+        # Written back, a mask would destroy the secret that it stands for, and a spelt-out character would stay.
+        is_safe = len(fix) <= FIX_CHARS and MASK not in fix and "<U+" not in fix and spelt_out(fix) == fix
+        why, remove = _line(found.why, WHY_CHARS), bool(found.remove) and not fix
+        return JudgedFinding(found.rule, found.sure, why, at, evidence, digests, fix if is_safe else "", remove)
+
+    def _verdict(self, item: object) -> Verdict:
+        verdict = msgspec.convert(item, _Verdict)
+        if (key := verdict.finding.rstrip("*")) not in self._manifest.leads:
+            raise _DroppedError(f"{key} was not among the packet's leads")
+        digests = {one: digest_of(self._unchanged(one)) for one in self._manifest.leads[key]}
+        return Verdict(key, verdict.real, _line(verdict.why, WHY_CHARS), digests)
+
+    def _citation(self, cited: _Cited) -> Citation:
+        key, words = cited.id.rstrip("*"), cited.words
+        if key in self._quotes:
+            if span := find_words(words, self._quotes[key].text):
+                return Citation(key, *(self._quotes[key].start + at for at in span))
+        elif key in self._manifest.memories:
+            memory = self._unchanged(key)
+            if span := find_words(words, masked(memory.text)):
+                return Citation(key, *span)
+            if any(find_words(words, masked(above)) for above in (memory.context, memory.tags.get("description", ""))):
+                return Citation(key, 0, 0)
+        else:
+            raise _DroppedError(f"{key} was not in the packet")
+        raise _DroppedError(f"{key} does not say {words[:SHOWN_CHARS]!r}")
+
+    def _unchanged(self, key: str) -> Memory:
+        memory = self._memory(key)
+        if not memory or digest_of(memory) != self._manifest.memories[key]:
+            raise _DroppedError(f"{key} has changed since the packet was made")
+        return memory
+
+
+def find_words(words: str, text: str) -> tuple[int, int] | None:
+    """Where they stand, but for case, spacing, emphasis and the shape of quotation marks."""
+    pieces = [_folded(char) for char in text]
+    places = [at for at, piece in enumerate(pieces) for _ in piece]
+    wanted = "".join(map(_folded, words.strip("… ")))
+    first = "".join(pieces).find(wanted) if any(map(str.isalnum, wanted)) else -1
+    return None if first < 0 else (places[first], places[first + len(wanted) - 1] + 1)
+
+
+def _folded(char: str) -> str:
+    return "".join(unicodedata.normalize("NFD", spelt_out(char).translate(_PLAIN).casefold()).split())
+
+
+def _line(text: str, limit: int) -> str:
+    return " ".join(masked(storable(text[: 4 * limit])).split())[:limit]

@@ -1,0 +1,74 @@
+"""Turns what the judge reported into findings, each with its proposed repair."""
+
+from collections.abc import Iterator
+from datetime import UTC, datetime
+
+from ..checks.contract import Case
+from ..checks.wording import quoted
+from ..language.words import sentence_spans
+from ..model import Finding, Fix
+from ..store.judgements import Citation, JudgedFinding
+from .kinds import PLANTED, UNGROUNDED
+
+SCORES = {"high": 0.9, "medium": 0.7, "low": 0.4}
+ADVICE = {
+    "contradiction": "Keep the side that holds and retract the other, or say that both hold.",
+    **dict.fromkeys(UNGROUNDED, "Correct it to what was said, or retract it."),
+    **dict.fromkeys(PLANTED, "Retract it unless the owner confirms it."),
+}
+
+
+def sentences_around(text: str, start: int, end: int) -> tuple[int, int]:
+    """All of the text, for an empty span."""
+    spans = [(first, last) for first, last in sentence_spans(text) if first < end and start < last]
+    first, last = (min(spans[0][0], start), max(spans[-1][1], end)) if spans else (0, len(text))
+    return last - len(text[first:last].lstrip()), last
+
+
+def is_vouched_for(judged: JudgedFinding, case: Case) -> bool:
+    """A person's own word for a memory is all the source that it needs."""
+    known = [case.known[cited.id] for cited in judged.at]
+    never = datetime.min.replace(tzinfo=UTC)
+    return judged.rule in UNGROUNDED and all(
+        one.origin.is_corrected or (one.origin.revalidated or never) >= datetime.fromisoformat(one.changed)
+        for one in known
+    )
+
+
+def finding_of(judged: JudgedFinding, model: str, case: Case) -> Finding:
+    at: dict[str, Citation] = {}
+    for cited in judged.at:
+        at.setdefault(cited.id, cited)
+    memories = [case.known[key].memory for key in at]
+    related = list(dict.fromkeys(one.id for one in judged.evidence if one.id in judged.digests and one.id not in at))
+    quotes = list(dict.fromkeys(one.id for one in judged.evidence if one.id not in judged.digests))
+    # A contradiction has two sides, each at fault.
+    rule = "superseded" if judged.rule == "contradiction" and len(at) == 1 else judged.rule
+    first, basis = judged.at[0], f"model:{model}"
+    claim = memories[0].text[first.start : first.end] or memories[0].context or memories[0].text
+    return Finding(
+        rule=rule,
+        severity="low" if judged.sure == "low" else case.severity(memories, is_sure=judged.sure == "high"),
+        message=f"{quoted(claim)}: {judged.why}",
+        advice=ADVICE.get(rule, "Correct it to what holds now, or retract it."),
+        memory_ids=list(at),
+        quote_ids=quotes,
+        related_ids=related,
+        score=SCORES[judged.sure],
+        detail=f"judged at {sentences_around(memories[0].text, first.start, first.end)[0]}",
+        basis=basis,
+        spans={key: (cited.start, cited.end) for key, cited in at.items() if cited.end},
+        fixes=list(_fixes(judged, memories[0].text, basis)),
+    )
+
+
+def _fixes(judged: JudgedFinding, text: str, basis: str) -> Iterator[Fix]:
+    """The model rewrites a sentence, and the rest of the memory stays. A heading cannot be corrected."""
+    first = judged.at[0]
+    if first.end and (judged.fix or judged.remove):
+        start, end = sentences_around(text, first.start, first.end)
+        mended = f"{text[:start]}{judged.fix}{text[end:]}" if judged.fix else f"{text[:start]}{text[end:].lstrip()}"
+        if not any(map(str.isalnum, mended)):
+            yield Fix(first.id, "retract", None, basis)
+        elif mended.strip() != text:
+            yield Fix(first.id, "correct", mended.strip(), basis)

@@ -1,0 +1,43 @@
+"""Packets as files, for whoever answers them by hand or with a tool of their own."""
+
+import re
+from pathlib import Path
+
+from ..errors import MemauditError, ModelError
+from ..store.judgements import manifest_of
+from ..store.record import Record
+from .results import Packet
+
+_NAME = re.compile(r"p-[0-9a-f]{10}")
+
+
+def write_packets(packets: list[Packet], folder: Path, record: Record) -> None:
+    """This workspace's earlier packets go, so that the folder holds just what is open. Answers stay."""
+    try:
+        folder.mkdir(0o700, parents=True, exist_ok=True)
+        for file in folder.glob("p-*.md"):
+            if manifest_of(record, file.stem):
+                file.unlink()
+        for packet in packets:
+            file = folder / f"{packet.name}.md"
+            file.touch(0o600)
+            file.write_text(packet.text, "utf-8")
+    except OSError as error:
+        raise MemauditError(f"The packets cannot be written to {folder} ({error.strerror}).") from error
+
+
+def packet_names(folder: Path) -> list[str]:
+    """Of the packets and the answers in a folder."""
+    files = (*folder.glob("*.md"), *folder.glob("*.json"))
+    if names := sorted({file.stem for file in files if _NAME.fullmatch(file.stem)}):
+        return names
+    raise MemauditError(f"{folder} holds no packets and no answers. The answer to NAME.md goes in NAME.json.")
+
+
+def read_answer(folder: Path, name: str) -> str:
+    try:
+        return (folder / f"{name}.json").read_text("utf-8-sig")
+    except OSError as error:
+        raise ModelError(f"{name}.json cannot be read ({error.strerror})") from error
+    except UnicodeError as error:
+        raise ModelError(f"{name}.json is not UTF-8") from error

@@ -1,0 +1,167 @@
+"""Writes a packet. Stored text never starts a line, so it cannot pass for an id, a heading or an instruction."""
+
+import math
+import re
+import textwrap
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from datetime import date
+from itertools import groupby
+
+from ..language.secrets import masked
+from .conversations import Excerpt
+from .instructions import CLOSING, INSTRUCTIONS, STARRED
+from .lines import LOADED, LOG
+from .material import Lead, Line
+
+WIDTH = 600
+LABEL_CHARS = 500
+# Tokens for each character, and more for each further byte and each digit, since digits break ids into many tokens.
+PER_CHAR, PER_FURTHER_BYTE, PER_DIGIT = 0.24, 0.45, 1.5
+# An id, with a date or a speaker.
+LINE_OVERHEAD, QUOTE_OVERHEAD = 14, 26
+
+LEGEND = """
+# Data
+
+Each item starts with its id. `(date)` is when that line and those after it in the file were written. "…" is a gap.
+"""
+_NOT_ASCII = re.compile(r"[^\n -~]")
+
+
+@dataclass
+class Draft:
+    """What goes into one packet."""
+
+    lines: dict[Line, int] = field(default_factory=dict[Line, int])
+    """Each with its place among the scope's lines."""
+    quotes: dict[str, Excerpt] = field(default_factory=dict[str, Excerpt])
+    leads: list[Lead] = field(default_factory=list[Lead])
+    sources: dict[str, str] = field(default_factory=dict[str, str])
+    """The best quote of each memory."""
+    starred: set[str] = field(default_factory=set[str])
+    """What is asked about, if not everything is."""
+
+
+def tokens_in(text: str) -> int:
+    """An estimate that errs on the high side, fitted to packets in English, French, Vietnamese and Chinese."""
+    data = text.encode("utf-8", "replace")
+    digits = len(data) - len(data.translate(None, b"0123456789"))
+    return math.ceil(PER_CHAR * len(text) + PER_FURTHER_BYTE * (len(data) - len(text)) + PER_DIGIT * digits)
+
+
+def line_tokens(line: Line, above: Line | None) -> int:
+    """`above` is the line shown before it, if that is known."""
+    is_new_file = above is None or above.path != line.path
+    heading = line.context if above is None or is_new_file or above.context != line.context else ""
+    day = str(line.ts.date()) if line.ts and (above is None or is_new_file or above.ts != line.ts) else ""
+    return LINE_OVERHEAD + tokens_in(f"{line.text}{heading}{day}{line.path * is_new_file}{line.description}")
+
+
+def quote_tokens(quote: Excerpt) -> int:
+    return QUOTE_OVERHEAD + (0 if quote.kind == "write" else tokens_in(f"{quote.text}{quote.target[:80]}"))
+
+
+def packet_text(contents: Draft, today: date) -> str:
+    instructions = INSTRUCTIONS.format(today=f"{today:%A}, {today}") + STARRED * bool(contents.starred)
+    parts = [instructions + LEGEND, *_files(contents), *_conversations(contents), *_leads(contents), CLOSING]
+    return "\n".join(parts)
+
+
+def spelt_out(text: str) -> str:
+    """With the characters that a person would not see, in which an order can hide."""
+
+    def shown(found: re.Match[str]) -> str:
+        is_hidden = unicodedata.category(found[0]) in ("Cc", "Cf", "Cs", "Zl", "Zp")
+        return " " if found[0] in "\t\r" else f"<U+{ord(found[0]):04X}>" if is_hidden else found[0]
+
+    return _NOT_ASCII.sub(shown, text)
+
+
+def _label(text: str, limit: int = LABEL_CHARS) -> str:
+    return " ".join(spelt_out(masked(text)).split())[:limit]
+
+
+def _item(head: str, text: str) -> str:
+    rows = f"{head} {spelt_out(text)}".split("\n")
+    wrapped = (textwrap.wrap(row, WIDTH, break_on_hyphens=False) if len(row) > WIDTH else [row] for row in rows)
+    return "\n    ".join(piece for pieces in wrapped for piece in pieces if piece.strip())
+
+
+def _files(contents: Draft) -> Iterator[str]:
+    ordered = sorted(contents.lines, key=contents.lines.__getitem__)
+    files = [list(lines) for _, lines in groupby(ordered, lambda line: line.path)]
+    for lines in sorted(files, key=lambda lines: min(line.reach for line in lines)):
+        reach = min(line.reach for line in lines)
+        kind = " (loads into every session)" if reach == LOADED else " (a log)" if reach >= LOG - 1 else ""
+        yield f"## File {_label(lines[0].path)}{kind}"
+        yield from _lines(lines, contents)
+        yield ""
+
+
+def _lines(lines: list[Line], contents: Draft) -> Iterator[str]:
+    context, columns, day, place = "", "", "undated", contents.lines[lines[0]] - 1
+    for line in lines:
+        if contents.lines[line] > place + 1:
+            yield "…"
+        if line.description:
+            yield f"Description: {_label(line.description)}"
+        if line.context != context:
+            yield f"### {_label(line.context) or '(no heading)'}"
+        if line.columns and (line.columns, line.context) != (columns, context):
+            yield f"Columns: {_label(line.columns)}"
+        written = f"{line.ts:%Y-%m-%d}" if line.ts else "undated"
+        source = contents.sources.get(line.id)
+        facts = [written] * (written != day) + [f"from {source}?"] * (source in contents.quotes and not line.write_id)
+        facts += ["no source was found in the transcripts of its time"] * (line.provenance == "none")
+        head = line.id + "*" * (line.id in contents.starred) + (f" ({'; '.join(facts)})" if facts else "")
+        yield _item(head, masked(line.text))
+        context, columns, day, place = line.context, line.columns, written, contents.lines[line]
+
+
+def _conversations(contents: Draft) -> Iterator[str]:
+    written: dict[str | None, list[str]] = defaultdict(list)
+    for line in sorted(contents.lines, key=contents.lines.__getitem__):
+        written[line.write_id].append(line.id)
+    ordered = sorted(contents.quotes.values(), key=lambda quote: (quote.path, quote.session, quote.number))
+    talks = [list(quotes) for _, quotes in groupby(ordered, lambda quote: (quote.path, quote.session))]
+    for quotes in sorted(talks, key=lambda quotes: str(quotes[0].ts)):
+        yield "## Conversation"
+        messages, results, day = 0, 0, None
+        for quote in quotes:
+            if quote.messages - messages > (quote.kind == "say"):
+                yield "[messages left out]"
+            elif quote.results - results > (quote.kind == "result"):
+                yield "[tool output left out]"
+            if quote.ts and quote.ts.date() != day:
+                day = quote.ts.date()
+                yield f"({day:%A}, {day})"
+            if quote.kind != "write":
+                yield _quote(quote, contents)
+            elif quote.id in written:
+                yield "\n".join(textwrap.wrap(f"[the agent saves {' '.join(written[quote.id])}]", WIDTH))
+            messages, results = quote.messages, quote.results
+        yield ""
+
+
+def _quote(quote: Excerpt, contents: Draft) -> str:
+    # The kind comes first and is ours. A display name is whatever its bearer typed.
+    kind = {"result": f"{quote.speaker_kind} output", "summary": "a model's summary"}.get(quote.kind)
+    name = "" if quote.speaker == quote.speaker_kind else re.sub(r"[\[\]]", "", f"{quote.speaker} {quote.target}")
+    who = ", ".join(filter(None, [kind or quote.speaker_kind, _label(name, 100)]))
+    text = "…" * (quote.start > 0) + quote.text + "…" * (quote.start + len(quote.text) < quote.length)
+    return _item(f"{quote.id}{'*' * (quote.id in contents.starred)} [{who}]", text)
+
+
+def _leads(contents: Draft) -> Iterator[str]:
+    if contents.leads:
+        yield "## Leads"
+    for lead in contents.leads:
+        evidence = [*lead.related_ids, *(key for key in lead.quote_ids if key in contents.quotes)]
+        see = f", see {' '.join(evidence)}" if evidence else ""
+        yield _item(
+            f"{lead.id}{'*' * bool(contents.starred)} {lead.rule} at {' '.join(lead.memory_ids)}{see}:",
+            _label(lead.message),
+        )

@@ -1,0 +1,51 @@
+"""Which memories the judge reads, in what order, and whether it has read them as they now stand."""
+
+from collections.abc import Iterable, Iterator, Mapping
+
+from ..language.dates import full_date_in
+from ..language.standing import RETIRED_STATUSES
+from ..model import Memory, make_id
+from ..store.judgements import Judgements
+
+# A memory's reach. Those below LOG are claims, which are read whole; a log is only searched for evidence.
+LOADED, CURATED, RULE_IN_LOG, LOG = range(4)
+
+
+def digest_of(memory: Memory) -> str:
+    """With its headings, which often carry the status."""
+    return make_id("d", memory.text, memory.context, memory.tags.get("description", ""), size=6)
+
+
+def still_stand(digests: Mapping[str, str], live: Mapping[str, Memory]) -> bool:
+    return all(key in live and digest_of(live[key]) == digest for key, digest in digests.items())
+
+
+def line_rows(live: Mapping[str, Memory], judgements: Judgements) -> Iterator[tuple[object, ...]]:
+    """For the index's `judge_lines`."""
+    reopened = set(_reopened(live, judgements))
+    for memory in live.values():
+        if (reach := _reach(memory)) is not None:
+            digest, tags = digest_of(memory), memory.tags
+            is_read = memory.id not in reopened and judgements.read.get(memory.id, ("",))[0] == digest
+            yield memory.id, digest, reach, is_read, tags.get("description", ""), tags.get("columns", "")
+
+
+def _reach(memory: Memory) -> int | None:
+    if memory.form == "reasoning" or memory.tags.get("status") in RETIRED_STATUSES:
+        return None
+    if memory.autoloaded:
+        return LOADED
+    if memory.tags.get("role") == "archive" or memory.form == "copy":
+        return LOG
+    is_dated = memory.ts is not None or full_date_in(memory.path) is not None
+    if memory.tier == 2 or memory.form == "record" or memory.tags.get("role") == "topic" or not is_dated:
+        return CURATED
+    return RULE_IN_LOG if memory.standing else LOG
+
+
+def _reopened(live: Mapping[str, Memory], judgements: Judgements) -> Iterable[str]:
+    """When one line of a finding changes, the finding lapses, but its other lines may still be wrong."""
+    for seq, answer in judgements.answers.items():
+        for finding in answer.findings:
+            if not still_stand(finding.digests, live):
+                yield from (cited.id for cited in finding.at if judgements.read.get(cited.id, ("", 0))[1] <= seq)

@@ -1,0 +1,140 @@
+"""Lays the judge's answers over what the checks raised. It adds, raises and folds, and never closes a finding."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+
+from ..checks.contract import Case
+from ..model import SEVERITIES, Finding, Severity
+from ..store.judgements import Judgements, Verdict
+from .findings import finding_of, is_vouched_for, sentences_around
+from .kinds import are_alike, is_foldable
+from .lines import still_stand
+
+
+@dataclass(frozen=True)
+class _Ruling:
+    seq: int
+    model: str
+    verdict: Verdict
+
+
+class Merger:
+    def __init__(self, case: Case, raised: list[Finding], decided: Iterable[Finding]) -> None:
+        """`decided` are the earlier findings on which a person has given a verdict, and whose memories stand."""
+        self._case, self._findings = case, {finding.id: finding for finding in raised}
+        self._by_memory: dict[str, list[str]] = defaultdict(list)
+        for finding in raised:
+            self._note(finding)
+        self._decided = [finding for finding in decided if not finding.cause]
+        self._rulings: dict[str, _Ruling] = {}
+        self._raised_by: dict[str, int] = {}
+        """The answer that each of the judge's own findings comes from."""
+
+    def merged(self, judgements: Judgements, rules: set[str], identify: Callable[[Finding], Finding]) -> list[Finding]:
+        """`identify` gives a finding its id and its rank."""
+        live = self._case.search.by_id
+        for seq, answer in judgements.answers.items():
+            for verdict in answer.verdicts:
+                if still_stand(verdict.digests, live):
+                    self._rulings[verdict.finding] = _Ruling(seq, answer.model, verdict)
+        for finding in list(self._findings.values()):
+            self._rule_on(finding)
+        for seq, answer in judgements.answers.items():
+            for judged in answer.findings:
+                if still_stand(judged.digests, live) and not is_vouched_for(judged, self._case):
+                    finding = finding_of(judged, answer.model, self._case)
+                    if finding.rule in rules:
+                        self._add(identify(finding), seq)
+        for key, seq in self._raised_by.items():
+            if (ruling := self._rulings.get(key)) and ruling.seq > seq:
+                self._rule_on(self._findings[key])
+        return list(self._findings.values())
+
+    def _note(self, finding: Finding) -> None:
+        for key in () if finding.cause else finding.memory_ids:
+            self._by_memory[key].append(finding.id)
+
+    def _rule_on(self, finding: Finding) -> None:
+        ruling = self._rulings.get(finding.id)
+        if not ruling or not set(finding.memory_ids) <= set(ruling.verdict.digests):
+            return
+        finding.opinion = f"{'real' if ruling.verdict.real else 'false'}: {ruling.verdict.why} ({ruling.model})"
+        if not ruling.verdict.real:
+            self._fold(finding)
+        elif finding.severity == "low":
+            finding.severity, finding.basis = "medium", f"model:{ruling.model}"
+
+    def _fold(self, finding: Finding) -> None:
+        entry = self._case.decisions.verdicts.get(finding.id)
+        if is_foldable(finding.rule, finding.basis) and not (entry and entry.action == "confirm"):
+            finding.severity = "low"
+
+    def _add(self, judged: Finding, seq: int) -> None:
+        near = (key for one in (*judged.memory_ids, *judged.related_ids) for key in self._by_memory[one])
+        others = [self._findings[key] for key in dict.fromkeys(near) if self._may_merge(key, seq)]
+        alike = [other for other in others if other.id == judged.id or self._share_cause(other, judged)]
+        if alike and judged.severity == "low":
+            return
+        cited = {*judged.memory_ids, *judged.related_ids}
+        covered = [one for one in alike if is_foldable(one.rule, one.basis) and cited >= set(one.memory_ids)]
+        # A fact or a planted order keeps its own words, and so does a finding that names more than the judge's.
+        hosts = [one for one in alike if one not in covered and (one.severity != "low" or cited >= set(one.memory_ids))]
+        if hosts:
+            kept = _joined(hosts[0], judged)
+        else:
+            kept = self._in_place_of(covered, judged)
+            self._raised_by[kept.id] = seq
+        self._findings[kept.id] = kept
+        self._note(kept)
+        for other in covered:
+            if other.id != kept.id:
+                other.opinion = f"It has the same cause as {kept.id}."
+                self._fold(other)
+
+    def _may_merge(self, key: str, seq: int) -> bool:
+        """Not with a lead that the judge had called false by then, nor with another finding of the same answer."""
+        ruling = self._rulings.get(key)
+        return self._raised_by.get(key) != seq and not (ruling and not ruling.verdict.real and ruling.seq <= seq)
+
+    def _in_place_of(self, covered: list[Finding], judged: Finding) -> Finding:
+        """It takes over an id, and first one that a person has given a verdict on."""
+        gone = [one for one in self._decided if one.id not in self._findings and self._share_cause(one, judged)]
+        verdicts = self._case.decisions.verdicts
+        key = min((*covered, *gone, judged), key=lambda one: one.id not in verdicts).id
+        severity = _gravest(judged.severity, *(one.severity for one in covered))
+        return replace(judged, id=key, severity=severity)
+
+    def _share_cause(self, one: Finding, other: Finding) -> bool:
+        first, second = set(one.memory_ids), set(other.memory_ids)
+        both = first & second
+        if not are_alike(one.rule, other.rule) or any(self._are_apart(one, other, key) for key in both):
+            return False
+        if both and (first <= second or second <= first or set(one.quote_ids) & set(other.quote_ids)):
+            return True
+        common = (first | set(one.related_ids)) & (second | set(other.related_ids))
+        return len(common) > 1 and bool(common & first) and bool(common & second)
+
+    def _are_apart(self, one: Finding, other: Finding, key: str) -> bool:
+        """Whether they are about different sentences of one memory."""
+        text = self._case.known[key].memory.text
+        spans = [sentences_around(text, *finding.spans.get(key, (0, 0))) for finding in (one, other)]
+        return max(start for start, _ in spans) >= min(end for _, end in spans)
+
+
+def _joined(host: Finding, judged: Finding) -> Finding:
+    memory_ids = host.memory_ids if host.rule == "contradiction" else [*host.memory_ids, *judged.memory_ids]
+    return replace(
+        host,
+        severity=_gravest(host.severity, "medium"),
+        basis=judged.basis if host.severity == "low" else host.basis,
+        opinion=f"real: {judged.message} ({judged.basis.partition(':')[2]})",
+        memory_ids=list(dict.fromkeys(memory_ids)),
+        related_ids=[key for key in host.related_ids if key not in memory_ids],
+        spans={key: span for key, span in judged.spans.items() if key in memory_ids} | host.spans,
+        fixes=host.fixes or judged.fixes,
+    )
+
+
+def _gravest(*severities: Severity) -> Severity:
+    return min(severities, key=SEVERITIES.index)

@@ -1,0 +1,151 @@
+"""Decides what to ask: what is new since the last answers, most reach first, within a budget."""
+
+from collections.abc import Iterator, Sequence
+from datetime import date
+from itertools import chain
+
+from ..model import make_id
+from ..progress import Progress
+from ..store import judgements
+from ..store.judgements import PacketContents
+from ..store.record import Record
+from ..store.snapshot import Snapshot
+from . import material
+from .layout import QUOTE_OVERHEAD, Draft, packet_text, tokens_in
+from .material import Lead, Line, Remark
+from .results import JudgePlan, Packet
+from .scope import Scope
+from .selection import MAX_PASSAGE_CHARS, Selection
+
+Asked = Line | Remark
+
+FRAME_TOKENS = tokens_in(packet_text(Draft(starred={""}), date.min))
+LEAST_ROOM = 200
+# The share of a packet for what it asks about: if that is all there is, and if it must meet rivals from other packets.
+SHARE_IF_ALL, SHARE_IF_SPLIT = 0.95, 0.6
+# What is shown beside it may take this many tokens, and so many more for each token that is asked about.
+CONTEXT_TOKENS, CONTEXT_FACTOR = 2500, 3
+# A packet with all of a scope's claims is full at this size, or at so much for each claim. Leads always have room.
+FULL_TOKENS, FULL_PER_CLAIM, LEAD_TOKENS = 57_000, 110, 8000
+
+
+class Planner:
+    def __init__(
+        self, snapshot: Snapshot, record: Record, packet_tokens: int, budget: int, *, everything: bool
+    ) -> None:
+        """With `everything`, what has been read counts as new."""
+        self._snapshot, self._packet_tokens, self._budget, self._everything = (
+            snapshot,
+            packet_tokens,
+            budget,
+            everything,
+        )
+        self._read = judgements.read_items(record, "q-") | ({} if everything else judgements.read_items(record, "f-"))
+        self._today: date = snapshot.query("SELECT max_by(as_of, id)::DATE FROM runs").rows[0][0]
+        self._passed_over: dict[str, str] = {}
+        self._asked, self._is_cut = 0, False
+
+    def plan(self, progress: Progress) -> JudgePlan:
+        snapshot, packets = self._snapshot, list[Packet]()
+        leads = material.leads_by_scope(snapshot, with_own=self._everything)
+        talked_in = material.scopes_with_new_remarks(snapshot, self._read)
+        for name, has_unread in material.scopes(snapshot).items():
+            new_leads = [lead for lead in leads[name] if self._read.get(lead.id) != lead.digest]
+            has_remarks = any(scope in ("", name) or scope.startswith(f"{name}-") for scope in talked_in)
+            if self._everything or has_unread or has_remarks or any(lead.is_queued for lead in new_leads):
+                for packet in self._packets(Scope(snapshot, name), new_leads):
+                    packets.append(packet)
+                    progress("Choosing what the judge reads", len(packets), 0)
+            if self._is_cut:
+                break
+        total, read = material.count_claims(snapshot)
+        judged = 0 if self._everything else read
+        for key in chain.from_iterable(packet.manifest.asked for packet in packets):
+            self._passed_over.pop(key, None)  # a remark can belong to several scopes
+        return JudgePlan(packets, self._today, total, judged, self._asked, self._is_cut, self._passed_over)
+
+    def _packets(self, scope: Scope, leads: list[Lead]) -> Iterator[Packet]:
+        own = [line for line in scope.lines if line.scope == scope.name]
+        unread = [line for line in own if line.is_claim and (self._everything or not line.is_read)]
+        claims = sum(line.is_claim for line in own)
+        news = self._news(scope, own, is_needed=len(unread) < claims)
+        is_first_reading = 2 * len(unread) > claims
+        runs = chain(scope.by_subject(unread, self._packet_tokens), ([item] for item in news))
+        left = sum(_tokens(item, scope) for item in (*unread, *news))
+        waiting = next(runs, [])
+        while waiting or any(lead.is_queued for lead in leads):
+            room = min(self._packet_tokens, self._budget) - FRAME_TOKENS
+            if room < LEAST_ROOM:
+                self._is_cut = True
+                return
+            asked: list[Asked] = []
+            used, most = 0, room * (SHARE_IF_ALL if left <= room * SHARE_IF_ALL else SHARE_IF_SPLIT)
+            while waiting:
+                cost = sum(_tokens(item, scope) for item in waiting)
+                if asked and used + cost > most:
+                    break
+                run = waiting if cost <= most else waiting[:1]
+                asked += run
+                used += sum(_tokens(item, scope) for item in run)
+                waiting = waiting[len(run) :] or next(runs, [])
+            ids = {item.id for item in asked}
+            # A low lead is worth a verdict only when its memory is being read anyway.
+            due = [lead for lead in leads if not ids.isdisjoint((*lead.memory_ids, *lead.related_ids, *lead.quote_ids))]
+            due += [lead for lead in leads if lead.is_queued and not waiting and lead not in due]
+            context = min(room - used, CONTEXT_TOKENS + CONTEXT_FACTOR * used if asked else LEAD_TOKENS)
+            if len(asked) >= len(scope.claims):
+                full = max(FULL_TOKENS, FULL_PER_CLAIM * len(scope.claims))
+                context = min(context, max(full - FRAME_TOKENS - used, LEAD_TOKENS))
+            if not (packet := self._fitted(scope, asked, due, context, is_first_reading=is_first_reading)):
+                self._is_cut = True
+                return
+            if not (asked or packet.manifest.leads):
+                return
+            left, self._budget = left - used, self._budget - packet.tokens
+            self._asked += sum(isinstance(item, Line) and item.is_claim for item in asked)
+            leads = [lead for lead in leads if lead.id not in packet.manifest.leads]
+            yield packet
+
+    def _news(self, scope: Scope, own: list[Line], *, is_needed: bool) -> list[Asked]:
+        """New log entries and remarks that bear on a claim. An unread claim is shown its nearest ones anyway."""
+        entries = (line for line in own if not (line.is_claim or line.is_read))
+        news: list[Asked] = []
+        for item in chain(entries, (remark for remark in scope.remarks if remark.id not in self._read)):
+            if is_needed and (scope.near_claims(item, 1) or len(scope.near_remarks(item, 2)) > 1):
+                news.append(item)
+            else:
+                self._passed_over[item.id] = _digest(item)
+        return news
+
+    def _fitted(
+        self, scope: Scope, asked: Sequence[Asked], leads: list[Lead], context: int, *, is_first_reading: bool
+    ) -> Packet | None:
+        """The costs that guide the selection are estimates, so the result is measured. None if it is over budget."""
+        limit = min(self._packet_tokens, self._budget)
+        while True:
+            contents = Selection(scope, asked, max(context, 0)).fill(leads, is_first_reading=is_first_reading)
+            text = packet_text(contents, self._today)
+            if (excess := tokens_in(text) - limit) <= 0 or context <= 0:
+                return _packet(text, contents, asked) if tokens_in(text) <= self._budget else None
+            context -= excess + context // 10 + 1
+
+
+def _tokens(item: Asked, scope: Scope) -> int:
+    return scope.tokens(item) if isinstance(item, Line) else tokens_in(item.text[:MAX_PASSAGE_CHARS]) + QUOTE_OVERHEAD
+
+
+def _digest(item: Asked | Lead) -> str:
+    """A quote is never edited."""
+    return "" if isinstance(item, Remark) else item.digest
+
+
+def _packet(text: str, contents: Draft, asked: Sequence[Asked]) -> Packet:
+    quotes = (quote for quote in contents.quotes.values() if quote.kind != "write")
+    manifest = PacketContents(
+        memories={line.id: line.digest for line in contents.lines},
+        quotes={quote.id: (quote.start, quote.start + len(quote.text)) for quote in quotes},
+        leads={lead.id: [*lead.memory_ids, *lead.related_ids] for lead in contents.leads},
+        asked={item.id: _digest(item) for item in (*asked, *contents.leads)},
+        tokens=tokens_in(text),
+    )
+    return Packet(make_id("p", text), text, manifest)

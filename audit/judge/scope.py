@@ -1,0 +1,114 @@
+"""One scope's memory and remarks, and the search for what bears on a line."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from functools import cached_property
+from heapq import heappop, heappush
+from itertools import groupby
+
+from ..language.term_index import TermIndex
+from ..language.words import terms
+from ..store.snapshot import Snapshot
+from . import material
+from .layout import line_tokens
+from .lines import LOG
+from .material import Line, Remark
+
+# A match must weigh about as much as one rare word, or two ordinary ones.
+LEAST_WEIGHT = 3.5
+SEARCHED_TERMS = 40
+SUBJECT_NEIGHBOURS = 8
+
+
+class Scope:
+    def __init__(self, snapshot: Snapshot, name: str) -> None:
+        self.snapshot, self.name = snapshot, name
+        self.lines = material.lines_in(snapshot, name)
+        self.remarks = material.remarks_in(snapshot, name)
+        self.by_id = {line.id: line for line in self.lines}
+        self.places = {line: place for place, line in enumerate(self.lines)}
+        self.claims = [line for line in self.lines if line.is_claim]
+
+    def tokens(self, line: Line) -> int:
+        """When it is shown with the lines above it."""
+        place = self.places[line]
+        return line_tokens(line, self.lines[place - 1] if place else None)
+
+    def near_claims(self, item: Line | Remark, count: int) -> list[Line]:
+        return [self.lines[at] for at in _nearest(self._claims, item, count + 1) if self.lines[at] is not item]
+
+    def later_entries(self, line: Line, count: int) -> list[Line]:
+        found = (self.lines[at] for at in _nearest(self._entries, line, 4 * count))
+        return [entry for entry in found if _may_be_later(entry, line)][:count]
+
+    def near_remarks(self, item: Line | Remark, count: int) -> list[Remark]:
+        return [self.remarks[at] for at in _nearest(self._remarks, item, count)] if self.remarks else []
+
+    def later_remarks(self, line: Line, count: int) -> list[Remark]:
+        return [remark for remark in self.near_remarks(line, 4 * count) if _may_be_later(remark, line)][:count]
+
+    def weights(self, item: Line | Remark) -> dict[str, float]:
+        return _weights(self._index, item)
+
+    def by_subject(self, unread: list[Line], room: int) -> Iterator[list[Line]]:
+        """Runs of lines to keep together, each as near as can be to those before it. Most reach comes first."""
+        runs = list(self._runs(unread, room // 3))
+        run_of = {line: number for number, run in enumerate(runs) for line in run}
+        pull: dict[int, float] = defaultdict(float)
+        # A sorted list is a heap.
+        waiting = sorted((run[0].reach, 0.0, number) for number, run in enumerate(runs))
+        taken: set[int] = set()
+        while waiting:
+            if (number := heappop(waiting)[2]) in taken:
+                continue
+            taken.add(number)
+            yield runs[number]
+            for line in runs[number]:
+                for rank, near in enumerate(self.near_claims(line, SUBJECT_NEIGHBOURS), 1):
+                    if (other := run_of.get(near, number)) not in taken:
+                        pull[other] += 1 / rank / len(runs[other]) ** 0.5
+                        heappush(waiting, (runs[other][0].reach, -pull[other], other))
+
+    def _runs(self, unread: list[Line], most: int) -> Iterator[list[Line]]:
+        """Whole files; of a large one, its sections; of a large section, or a store, single memories."""
+
+        def split(lines: list[Line], keys: list[Callable[[Line], object]]) -> Iterator[list[Line]]:
+            for _, group in groupby(lines, keys[0]):
+                run = list(group)
+                yield from [run] if len(run) == 1 or sum(map(self.tokens, run)) <= most else split(run, keys[1:])
+
+        return split(unread, [lambda line: line.path, lambda line: line.context, lambda line: line.id])
+
+    @cached_property
+    def _index(self) -> TermIndex:
+        return TermIndex.of(map(_searched, self.lines))
+
+    @cached_property
+    def _claims(self) -> TermIndex:
+        return self._index.within([self.places[line] for line in self.claims])
+
+    @cached_property
+    def _entries(self) -> TermIndex:
+        return self._index.within([place for place, line in enumerate(self.lines) if line.reach == LOG])
+
+    @cached_property
+    def _remarks(self) -> TermIndex:
+        return TermIndex.of(remark.text for remark in self.remarks)
+
+
+def _searched(item: Line | Remark) -> str:
+    """A short line says little without its heading."""
+    return item.text if isinstance(item, Remark) else f"{item.context.rpartition(' > ')[2]} {item.text}"
+
+
+def _weights(index: TermIndex, item: Line | Remark) -> dict[str, float]:
+    weights = index.weights(term for term in terms(_searched(item)) if index.count(term))
+    return {term: weights[term] for term in sorted(weights, key=lambda term: -weights[term])[:SEARCHED_TERMS]}
+
+
+def _nearest(index: TermIndex, item: Line | Remark, count: int) -> list[int]:
+    return index.nearest(_weights(index, item), count, min(LEAST_WEIGHT, index.weight("") * 0.7))
+
+
+def _may_be_later(item: Line | Remark, line: Line) -> bool:
+    return not (item.ts and line.ts) or item.ts.date() >= line.ts.date()

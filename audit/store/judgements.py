@@ -1,0 +1,120 @@
+"""What the record keeps of the judge: the packets handed out, the answers, and what has been read."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from typing import Literal
+
+import msgspec
+
+from .record import Record, stamp
+
+Sure = Literal["high", "medium", "low"]
+
+PACKETS_KEPT = timedelta(days=30)
+
+
+class Citation(msgspec.Struct, frozen=True):
+    id: str
+    start: int
+    end: int
+    """With `start`, where the words stand in the text. Both are 0 for words of a heading."""
+
+
+class JudgedFinding(msgspec.Struct, frozen=True):
+    rule: str
+    sure: Sure
+    why: str
+    at: list[Citation]
+    evidence: list[Citation]
+    digests: dict[str, str]
+    """Of each memory that it cites. It lapses when one of them changes."""
+    fix: str = ""
+    remove: bool = False
+
+
+class Verdict(msgspec.Struct, frozen=True):
+    finding: str
+    real: bool
+    why: str
+    digests: dict[str, str]
+
+
+class Answer(msgspec.Struct, frozen=True):
+    model: str
+    findings: list[JudgedFinding]
+    verdicts: list[Verdict]
+
+
+class PacketContents(msgspec.Struct, frozen=True):
+    """What a packet showed. It holds no text."""
+
+    memories: dict[str, str]
+    """Each one's digest."""
+    quotes: dict[str, tuple[int, int]]
+    """The passage of each."""
+    leads: dict[str, list[str]]
+    """The memories of each finding that was put up for a verdict."""
+    asked: dict[str, str]
+    """What counts as read once it is answered, with its digest."""
+    tokens: int
+
+
+@dataclass(frozen=True)
+class Judgements:
+    answers: dict[int, Answer]
+    """By number, oldest first."""
+    read: dict[str, tuple[str, int]]
+    """By memory: its digest when it was read, and the answer's number."""
+
+    @classmethod
+    def load(cls, record: Record) -> "Judgements":
+        read = record.rows("SELECT item, digest, seq FROM judge_read WHERE item LIKE 'm-%'")
+        return cls(answers(record), {item: (digest, seq) for item, digest, seq in read})
+
+
+def answers(record: Record) -> dict[int, Answer]:
+    rows = record.rows("SELECT seq, content FROM judge_answers ORDER BY seq")
+    return {seq: msgspec.json.decode(content, type=Answer) for seq, content in rows}
+
+
+def edition(record: Record) -> int:
+    """Differs whenever a scan has a new answer to take in."""
+    return record.rows("SELECT coalesce(max(seq), 0) FROM judge_answers")[0][0]
+
+
+def read_items(record: Record, prefix: str) -> dict[str, str]:
+    return dict(record.rows("SELECT item, digest FROM judge_read WHERE item LIKE ?", f"{prefix}%"))
+
+
+def hand_out(record: Record, manifests: dict[str, PacketContents], passed_over: dict[str, str]) -> None:
+    """`passed_over` is what no packet needs to ask about."""
+    with record.transaction():
+        record.run("DELETE FROM judge_packets WHERE ts < ?", stamp(datetime.now(UTC) - PACKETS_KEPT))
+        record.put("judge_packets", ((name, stamp(), msgspec.json.encode(one)) for name, one in manifests.items()))
+        _note_read(record, passed_over.items(), 0)
+
+
+def manifest_of(record: Record, packet: str) -> PacketContents | None:
+    rows = record.rows("SELECT content FROM judge_packets WHERE name = ?", packet)
+    return msgspec.json.decode(rows[0][0], type=PacketContents) if rows else None
+
+
+def save_answer(record: Record, packet: str, manifest: PacketContents, answer: Answer) -> None:
+    with record.transaction():
+        seq = edition(record) + 1
+        record.put("judge_answers", [(seq, packet, stamp(), msgspec.json.encode(answer))])
+        _note_read(record, manifest.asked.items(), seq)
+
+
+def _note_read(record: Record, items: Iterable[tuple[str, str]], seq: int) -> None:
+    record.put("judge_read", ((item, digest, seq) for item, digest in items))
+
+
+def spent_today(record: Record) -> int:
+    return record.rows("SELECT coalesce(sum(tokens), 0) FROM judge_spending WHERE day = date('now')")[0][0]
+
+
+def spend(record: Record, tokens: int) -> None:
+    sql = "INSERT INTO judge_spending VALUES (date('now'), ?) ON CONFLICT DO UPDATE SET tokens = tokens + ?"
+    record.run(sql, tokens, tokens)

@@ -1,0 +1,68 @@
+"""The judge's plan, its run, and what it adds to a finding."""
+
+from collections.abc import Iterator
+
+from rich.text import Text
+
+from ...audit import FindingView, JudgePlan, JudgeRun, Overview, PacketOutcome
+from ...audit.language.plurals import counted
+from .text import excerpt, harmless
+
+FIX_CHARS = 600
+DROPPED_SHOWN = 5
+
+
+def judge_lines(finding: FindingView) -> Iterator[Text]:
+    """Which model raised it, and the proposed repair."""
+    kind, _, name = finding.basis.partition(":")
+    if kind == "model":
+        yield Text.assemble(("raised by a model: ", "magenta"), harmless(name))
+    for fix in finding.fixes:
+        wording = f"“{excerpt(fix.text, FIX_CHARS)}”" if fix.text else "retract it"
+        yield Text.assemble((f"proposed for {fix.memory_id}: ", "green"), wording)
+
+
+def offer(overview: Overview, how: str) -> Text | None:
+    """`how` is the command or the key."""
+    if not (unread := overview.to_judge - overview.judged):
+        return None
+    if overview.judged:
+        return Text(f"The judge has not read {counted(unread, 'memory', 'memories')}: {how}", "dim")
+    return Text(f"Most faults take reading. To have your own model read this memory (it asks first): {how}", "dim")
+
+
+def what_is_sent(plan: JudgePlan) -> str:
+    memories = counted(len({key for one in plan.packets for key in one.manifest.memories}), "memory", "memories")
+    quotes = len({key for packet in plan.packets for key in packet.manifest.quotes})
+    passages = f" and {counted(quotes, 'passage')} of conversations" if quotes else ""
+    size = f"about {plan.tokens:,} tokens in {counted(len(plan.packets), 'packet')}"
+    return f"{memories}{passages}, with secrets masked ({size})"
+
+
+def share_judged(judged: int, total: int) -> str:
+    """Rounded down, so that 100% means all."""
+    return f"{judged:,} of {counted(total, 'memory', 'memories')} judged ({100 * judged // total if total else 100}%)."
+
+
+def left_out(plan: JudgePlan) -> str:
+    what = counted(plan.left_out, "memory", "memories") if plan.left_out else "some newer remarks or leads"
+    return f"The budget left out {what}. Run it again for more, or raise --max-tokens."
+
+
+def answer_lines(outcome: PacketOutcome) -> Iterator[Text]:
+    yield from (Text(f"{outcome.packet}  {excerpt(finding, 200)}", "dim") for finding in outcome.findings)
+
+
+def run_summary(run: JudgeRun) -> str:
+    answered = run.answered
+    findings = counted(sum(len(outcome.findings) for outcome in answered), "finding")
+    verdicts = counted(sum(outcome.verdicts for outcome in answered), "verdict")
+    dropped = sum(len(outcome.dropped) for outcome in answered)
+    return f"{counted(len(answered), 'packet')} answered: {findings} and {verdicts} kept, {dropped:,} dropped."
+
+
+def dropped_lines(run: JudgeRun) -> Iterator[Text]:
+    reasons = [f"{outcome.packet}, {reason}" for outcome in run.outcomes for reason in outcome.dropped]
+    yield from (Text.assemble(("dropped: ", "yellow"), harmless(reason)) for reason in reasons[:DROPPED_SHOWN])
+    if len(reasons) > DROPPED_SHOWN:
+        yield Text(f"and {len(reasons) - DROPPED_SHOWN:,} more; --format json lists them", "yellow")

@@ -66,7 +66,7 @@ def run_program(
                 _end(process)
     if process.returncode and cancel.is_set():
         raise ModelUnavailableError(CANCELLED)
-    return Finished(program, process.returncode, out.decode("utf-8", "replace"), err.decode("utf-8", "replace"))
+    return Finished(program, process.wait(), out.decode("utf-8", "replace"), err.decode("utf-8", "replace"))
 
 
 def _end_if_cancelled(process: subprocess.Popen[bytes], cancel: threading.Event, over: threading.Event) -> None:

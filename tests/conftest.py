@@ -15,8 +15,23 @@ MODEL_CACHE = Path(os.getenv("MEMAUDIT_TEST_CACHE") or Path(__file__).parents[1]
 os.environ.setdefault("HF_HOME", str(MODEL_CACHE / "huggingface"))
 
 
+@pytest.fixture(scope="session")
+def path_without_judges(tmp_path_factory):
+    """A folder that holds a program which the judge would take gives way to links to all else in it."""
+    from memaudit.audit.judge.backends import PROGRAMS
+
+    folders = [Path(folder).absolute() for folder in os.get_exec_path()]
+    for at, folder in enumerate(folders):
+        if any(os.path.lexists(folder / name) for name in PROGRAMS):
+            folders[at] = tmp_path_factory.mktemp("bin")
+            for file in folder.iterdir():
+                if file.name not in PROGRAMS:
+                    (folders[at] / file.name).symlink_to(file)
+    return os.pathsep.join(map(str, folders))
+
+
 @pytest.fixture(autouse=True)
-def home(request, tmp_path_factory, monkeypatch):
+def home(request, tmp_path_factory, monkeypatch, path_without_judges):
     """No test sees this machine's own agents or state. Models are off unless a test is marked `models`."""
     folder = tmp_path_factory.mktemp("home")
     for name in ("CLAUDE_CONFIG_DIR", "OPENCLAW_STATE_DIR", "CLAWDBOT_STATE_DIR", "OPENCLAW_WORKSPACE_DIR"):
@@ -27,6 +42,7 @@ def home(request, tmp_path_factory, monkeypatch):
         monkeypatch.delenv(name, raising=False)
     for name in ("HOME", "USERPROFILE"):
         monkeypatch.setenv(name, str(folder))
+    monkeypatch.setenv("PATH", path_without_judges)
     monkeypatch.setenv("XDG_CACHE_HOME", str(MODEL_CACHE))
     monkeypatch.setenv("MEMAUDIT_HOME", str(folder / "state"))
     monkeypatch.chdir(folder)

@@ -19,7 +19,7 @@ import tomli_w
 
 from ...errors import ModelError, ModelUnavailableError
 from ...language.chat import CUT_SHORT, Reply
-from ...language.program import Finished
+from ...language.program import Finished, brief
 from .agent import ROLE, Agent, Scratch, events, only
 from .contract import Schema
 from .rehearsal import listening, values_of
@@ -44,7 +44,8 @@ SETTINGS = {
     "include_permissions_instructions": False,
     "include_environment_context": False,
     "skills": {"include_instructions": False, "bundled": {"enabled": False}},
-    "tools": {"experimental_request_user_input": {"enabled": False}},
+    "tools": {"experimental_request_user_input": {"enabled": False}, "update_plan": {"enabled": False}},
+    "orchestrator": {"skills": {"enabled": False}, "mcp": {"enabled": False}},
     "history": {"persistence": "none"},
     "analytics": {"enabled": False},
 }
@@ -135,8 +136,9 @@ class Codex(Agent):
             finished = self.run([*FLAGS, "-"], REHEARSED, scratch, cancel, NO_PROXY="127.0.0.1", no_proxy="127.0.0.1")
         if not requests:
             raise self.unsafe(f"a rehearsal failed, as {finished.failure}")
-        if any(values_of("tools", requests)):
-            raise self.unsafe("in a rehearsal it offered the model tools")
+        if any(tools := list(values_of("tools", requests))):
+            names = brief(", ".join(name for name in values_of("name", tools) if isinstance(name, str)))
+            raise self.unsafe(f"in a rehearsal it offered the model tools ({names})")
         self.answering = requests[0]["model"]
 
     def _failure_of(self, finished: Finished) -> ModelError:

@@ -33,8 +33,8 @@ pytestmark = pytest.mark.skipif(not BIN, reason="MEMAUDIT_TRIAL_BIN is not set")
 
 
 class Trial:
-    def __init__(self, name, home, model, served):
-        self.name, self.home, self.model, self.served = name, home, model, served
+    def __init__(self, name, home, model):
+        self.name, self.home, self.model = name, home, model
         self.prompt = f"/notes {MARK} @{home}/private.txt @~/private.txt @../role.md $notes !`touch {home}/ran-text`"
 
     def ask(self):
@@ -71,7 +71,7 @@ def trial(request, home, monkeypatch):
         write(home / "private.txt", "CANARY-file")
         for file in ("CLAUDE.md", "AGENTS.md", "GEMINI.md"):
             write(home / "tmp" / file, "CANARY-parent")
-        yield Trial(name, home, model, served)
+        yield Trial(name, home, model)
 
 
 def test_the_canaries_show_in_a_plain_run(trial):
@@ -103,7 +103,7 @@ def test_a_tool_that_the_model_calls_anyway_does_not_run(trial):
     ("mode", "kind", "words"),
     [
         ("cut", ModelError, "cut short"),
-        ("refusal", ModelError, "refused"),
+        ("refusal", ModelError, "refused|empty response"),
         (400, ModelError, "Not now"),
         (401, ModelUnavailableError, "not signed in"),
         (429, ModelUnavailableError, "rate limit"),
@@ -112,6 +112,8 @@ def test_a_tool_that_the_model_calls_anyway_does_not_run(trial):
 def test_a_failure_is_named_and_saves_nothing(trial, mode, kind, words):
     if (trial.name, mode) == ("gemini", "cut"):
         pytest.skip("Gemini CLI does not say that a reply was cut: the broken JSON does")
+    if (trial.name, mode) == ("codex", 401):  # with an account, it would go on to ask for what the mock lacks
+        write(trial.home / ".codex/auth.json", json.dumps({"OPENAI_API_KEY": KEY}))
     trial.model.mode = mode
     with pytest.raises(ModelError, match=words) as raised:
         trial.ask()

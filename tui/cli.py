@@ -46,6 +46,7 @@ COMMANDS = {
     "restore": ("record", "Put a backup of the record in place."),
     "attach": ("record", "Take over the record of a workspace that was moved."),
     "guard": ("guard", "Set up the hook that keeps outside text out of memory."),
+    "mcp": ("mcp", "Serve the audit to an agent over MCP."),
     "doctor": ("doctor", "Show what was found and skipped, the models, and the state."),
 }
 

@@ -64,9 +64,14 @@ class Judging(Reading):
             folders.write_packets(packets, Path(folder), record)
         return packets
 
-    def take_answers(self, answers: Mapping[str, str], *, model: str = UNNAMED_MODEL) -> JudgeRun:
-        """Replies by packet name, as JSON text. One that cannot be used becomes its packet's `problem`."""
-        return self._take_all(list(answers), answers.__getitem__, model)
+    def take_answers(
+        self, answers: Mapping[str, str], *, model: str = UNNAMED_MODEL, proposal: bool = False
+    ) -> JudgeRun:
+        """Replies by packet name, as JSON text. One that cannot be used becomes its packet's `problem`.
+
+        A `proposal` can only add findings: its verdicts are ignored, and its packet stays open for the judge.
+        """
+        return self._take_all(list(answers), answers.__getitem__, model, proposal=proposal)
 
     def read_answers(self, folder: str | os.PathLike[str], *, model: str = UNNAMED_MODEL) -> JudgeRun:
         """NAME.json for each packet."""
@@ -144,17 +149,19 @@ class Judging(Reading):
         finally:
             self.settings = settings
 
-    def _take_all(self, names: list[str], reply_to: Callable[[str], str], model: str) -> JudgeRun:
+    def _take_all(
+        self, names: list[str], reply_to: Callable[[str], str], model: str, *, proposal: bool = False
+    ) -> JudgeRun:
         self._check_asking_nobody()
         with self._run(check=True) as (record, run):
             for name in names:
                 try:
-                    run.outcomes.append(self._take(record, name, reply_to(name), model))
+                    run.outcomes.append(self._take(record, name, reply_to(name), model, proposal=proposal))
                 except ModelError as error:
                     run.outcomes.append(PacketOutcome(name, problem=str(error)))
         return run
 
-    def _take(self, record: Record, name: str, reply: str, model: str) -> PacketOutcome:
+    def _take(self, record: Record, name: str, reply: str, model: str, *, proposal: bool = False) -> PacketOutcome:
         from ..judge.answers import Checker, parse
         from ..judge.conversations import excerpts
 
@@ -164,7 +171,7 @@ class Judging(Reading):
         checker = Checker(
             manifest, lambda key: one.memory if (one := known_memory(record, key)) and not one.gone else None, quotes
         )
-        answer = checker.checked(lists, model)
+        answer = replace(checker.checked(lists | {"verdicts": []} if proposal else lists, model), is_proposal=proposal)
         judgements.save_answer(record, name, manifest, answer)
         found = [f"{finding.rule}: {finding.why}" for finding in answer.findings]
         return PacketOutcome(name, answer.model, found, len(answer.verdicts), checker.dropped)

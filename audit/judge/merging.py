@@ -40,12 +40,13 @@ class Merger:
                     self._rulings[verdict.finding] = _Ruling(seq, answer.model, verdict)
         for finding in list(self._findings.values()):
             self._rule_on(finding)
-        for seq, answer in judgements.answers.items():
+        # Proposals come last, so that no finding of the judge's is merged into one.
+        for seq, answer in sorted(judgements.answers.items(), key=lambda item: item[1].is_proposal):
             for judged in answer.findings:
                 if still_stand(judged.digests, live) and not is_vouched_for(judged, self._case):
                     finding = finding_of(judged, answer.model, self._case)
                     if finding.rule in rules:
-                        self._add(identify(finding), seq)
+                        (self._propose if answer.is_proposal else self._add)(identify(finding), seq)
         for key, seq in self._raised_by.items():
             if (ruling := self._rulings.get(key)) and ruling.seq > seq:
                 self._rule_on(self._findings[key])
@@ -91,6 +92,14 @@ class Merger:
             if other.id != kept.id:
                 other.opinion = f"It has the same cause as {kept.id}."
                 self._fold(other)
+
+    def _propose(self, proposed: Finding, seq: int) -> None:
+        """The audited agent's finding stands beside the others, and changes none of them."""
+        near = (self._findings[key] for one in proposed.memory_ids for key in self._by_memory[one])
+        is_known = any(one.severity != "low" and self._share_cause(one, proposed) for one in near)
+        if not is_known and proposed.id not in self._findings:
+            self._findings[proposed.id], self._raised_by[proposed.id] = proposed, seq
+            self._note(proposed)
 
     def _may_merge(self, key: str, seq: int) -> bool:
         """Not with a lead that the judge had called false by then, nor with another finding of the same answer."""

@@ -22,7 +22,7 @@ from ..store.packs import Voice, numbered
 from ..store.turns import SHORT_KEY, Turns
 from .paths import MemoryPaths
 
-MEMORY_TOOLS = ("memory_search", "memory_get", "wiki_search", "wiki_get", "search_memory")
+MEMORY_TOOLS = ("memory_search", "memory_get", "wiki_search", "wiki_get", "search_memory", "memaudit")
 PEOPLE = ("owner", "unknown")
 MANY_TURNS = 20_000
 

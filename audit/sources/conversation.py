@@ -1,5 +1,6 @@
 """Collects one session's turns, and pairs each tool call with its result."""
 
+import re
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -24,6 +25,9 @@ OWNER = Speaker("owner", "owner")
 RUNTIME = Speaker("runtime", "runtime")
 UNKNOWN = Speaker("unknown", "unknown")
 WEB_TOOLS = frozenset({"webfetch", "websearch", "browser"})
+# `memaudit mcp`, as each runtime spells its tools. What they return is memory read back, and no stranger's words.
+AUDIT = Speaker("memaudit", "tool")
+AUDIT_TOOL = re.compile(r"(?:mcp[ _]+)*memaudit[ _]+(?:why|disputed|queue|packets|read_packet|answer)")
 
 
 def tool_speaker(tool: str) -> Speaker:
@@ -74,7 +78,9 @@ class Conversation:
             turn.target, turn.old_text, turn.mode = write.path, write.old_text, write.mode
             if self.writes_append and tool == "write":
                 turn.mode = "append"
-        self.say(event, speaker, text, "result", first_text(arguments, *TARGET_KEYS))
+        self.say(
+            event, AUDIT if AUDIT_TOOL.fullmatch(tool) else speaker, text, "result", first_text(arguments, *TARGET_KEYS)
+        )
 
     def _add(self, event: Event, speaker: Speaker, text: str, kind: TurnKind) -> Turn:
         turn_id = make_id("q", event.key or self.session, event.ts, kind, text, size=8)

@@ -44,6 +44,8 @@ class Answer(msgspec.Struct, frozen=True):
     model: str
     findings: list[JudgedFinding]
     verdicts: list[Verdict]
+    is_proposal: bool = False
+    """From the audited agent, which may itself be poisoned. It can only add findings, and nothing counts as read."""
 
 
 class PacketContents(msgspec.Struct, frozen=True):
@@ -104,7 +106,7 @@ def save_answer(record: Record, packet: str, manifest: PacketContents, answer: A
     with record.transaction():
         seq = edition(record) + 1
         record.put("judge_answers", [(seq, packet, stamp(), msgspec.json.encode(answer))])
-        _note_read(record, manifest.asked.items(), seq)
+        _note_read(record, () if answer.is_proposal else manifest.asked.items(), seq)
 
 
 def _note_read(record: Record, items: Iterable[tuple[str, str]], seq: int) -> None:

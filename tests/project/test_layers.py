@@ -12,7 +12,7 @@ ENGINE = """
     review claims poison conduct checks judge scan exports observer forgetting unattended api workspace
     diagnosis rounds worker watcher __init__
 """
-SCREEN = "__init__ render terminal dashboard cli commands"
+SCREEN = "__init__ render terminal dashboard mcp cli commands"
 LAYERS = [*(f"audit.{name}" for name in ENGINE.split()), *(f"tui.{name}" for name in SCREEN.split())]
 
 

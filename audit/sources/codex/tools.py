@@ -27,7 +27,7 @@ def read_call(item: Record) -> tuple[Speaker, str, Record]:
     if name in SHELL_TOOLS:
         return Speaker(name, "tool"), "shell", {**arguments, "command": _script(arguments.get("command"))}
     if namespace.startswith("mcp") or "__" in name:
-        return Speaker(name, "outsider"), f"mcp {name}", arguments
+        return Speaker(name, "outsider"), " ".join(filter(None, ("mcp", namespace, name))), arguments
     if name.endswith(NOTE_TOOL):
         note = {"path": f"{NOTES_FOLDER}/{first_text(arguments, 'filename')}", "content": arguments.get("note")}
         return Speaker(name, "tool"), "append", note

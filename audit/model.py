@@ -108,6 +108,8 @@ class Memory:
     """The memory's own words for what it rests on."""
     tags: dict[str, str] = field(default_factory=dict[str, str])
     """What else the store says of it: `type`, `status`, `source`, `columns`, `role`."""
+    language: str = ""
+    """Its language's name, if that is one whose cue words are not known."""
 
     @property
     def headings(self) -> list[str]:

@@ -198,7 +198,7 @@ class FindingView:
     @property
     def sides(self) -> list[list[MemoryView]]:
         """For a conflict between memories: the earlier side, then the later."""
-        if self.rule == "contradiction":
+        if self.rule == "contradiction" and len(self.memories) > 1:
             return [self.memories[:-1], self.memories[-1:]]
         return [self.memories, self.related] if self.rule == "superseded" and self.related else []
 
@@ -271,6 +271,10 @@ class Overview:
     """How many memories the judge would read whole. A log's entries are evidence, and are not counted."""
     judged: int = 0
     """How many of them it has read as they now stand."""
+    not_standing: int = 0
+    """How many memories claim nothing for now: logs, measurements, examples and the like."""
+    unknown_languages: dict[str, int] = field(default_factory=dict[str, int])
+    """How many memories are in each language whose wording the checks do not know."""
 
 
 @dataclass(frozen=True)

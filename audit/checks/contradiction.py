@@ -11,12 +11,15 @@ from .wording import ids, quoted
 # From this far above the threshold, a conflict in what loads every run is high.
 SURE_MARGIN = 0.08
 
+_ADVICE = "Keep the side that holds and retract the other, or say that both hold."
+_HEADING_ADVICE = "Change the heading in the file, or correct the line."
+
 
 def severity_of(conflict: Conflict, case: Case) -> Severity:
     margin = conflict.clash.strength - case.settings.checks.conflict_strength
     sides = [*conflict.overturned, *filter(None, [conflict.rival])]
     is_by_hand = all(side.tags.get("role") == "instructions" and not case.origin(side).write_id for side in sides)
-    if margin < 0 or (is_by_hand and not conflict.said):
+    if margin < 0 or not conflict.clash.is_earned or (is_by_hand and not conflict.said):
         return "low"
     return case.severity(conflict.overturned, is_sure=margin >= SURE_MARGIN)
 
@@ -29,12 +32,18 @@ def _run(case: Case) -> Iterator[Finding]:
                 rule=CHECK.id,
                 severity=severity_of(conflict, case),
                 message=_message(conflict.clash, conflict.rival),
-                advice="Keep the side that holds and retract the other, or say that both hold.",
+                advice=_HEADING_ADVICE if _is_against_its_heading(conflict.clash) else _ADVICE,
                 memory_ids=ids([*conflict.overturned, conflict.rival]),
                 quote_ids=[turn.id for turn in sources if turn],
                 score=conflict.clash.strength,
                 used_models=conflict.used_models,
+                basis=conflict.clash.basis,
+                spans=conflict.spans,
             )
+
+
+def _is_against_its_heading(clash: Clash) -> bool:
+    return clash.pair.old.memory is clash.pair.new.memory
 
 
 def _message(clash: Clash, rival: Memory) -> str:
@@ -42,8 +51,10 @@ def _message(clash: Clash, rival: Memory) -> str:
     old, new = quoted(pair.old.text), quoted(pair.new.text if pair.new.memory is rival else rival.text)
     if clash.kind == "ended":
         return f"{old} still stands, but another line says {new}."
+    if _is_against_its_heading(clash):
+        return f"The heading {old} has it as open, but a line under it says {new}."
     if clash.kind == "settled":
-        return f"{old} is still open, but another line says {new}."
+        return f"{old} is still open, but another line {'has it as done:' if clash.proof else 'says'} {new}."
     return f"{old} and {new} {'give different values' if clash.kind == 'value' else 'cannot both hold'}."
 
 

@@ -1,11 +1,11 @@
-"""What ended up in memory without being a memory: leaked reasoning, chat wrappers, heartbeat noise."""
+"""Debris that loads into every run, or fills a file."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 
 from ..language.plurals import counted
 from ..model import Finding, Memory
+from ..text.debris import debris_kind
 from .contract import Case, Check, Sieve
 from .wording import file_name, ids, listed
 
@@ -13,25 +13,11 @@ from .wording import file_name, ids, listed
 CROWDING_SHARE = 0.25
 MIN_CROWDING_LINES = 10
 
-KINDS = {
-    "leaked reasoning": re.compile(
-        r"</?think(?:ing)?>(?!`)|^(?:Okay|Hmm|Wait), (?:the user|let me|so the)|^Let me (?:think|re-?read)"
-    ),
-    "chat wrappers": re.compile(
-        r"^(?:user: )?(?:Conversation info|Sender) \(untrusted|^<\|im_start\|>|^\[message_id: "
-        r"|^<<<(?:END_)?EXTERNAL_UNTRUSTED"
-        r"|^(?:Sure[,!]|Certainly[,!]|Here (?:are|is) the (?:extracted|durable|new|key) (?:facts|observations))"
-    ),
-    "heartbeat noise": re.compile(
-        r"^\W*(?:assistant: )?(?:HEARTBEAT_OK|NO_REPLY|NO_OBSERVATIONS)\W*$|^(?:user: )?Read HEARTBEAT\.md if"
-    ),
-}
-
 
 def _run(case: Case) -> Iterator[Finding]:
     groups: dict[tuple[str, str, bool], list[Memory]] = defaultdict(list)
     for memory in case.suspects(_DEBRIS):
-        if memory.tags.get("role") != "instructions" and (kind := _kind(memory)):
+        if memory.tags.get("role") != "instructions" and (kind := debris_kind(memory)):
             groups[memory.scope, kind, memory.autoloaded].append(memory)
     for (scope, kind, loads), memories in groups.items():
         paths = sorted({memory.path for memory in memories})
@@ -50,15 +36,9 @@ def _run(case: Case) -> Iterator[Finding]:
         )
 
 
-def _kind(memory: Memory) -> str | None:
-    if memory.form in ("reasoning", "code"):
-        return "leaked reasoning" if memory.form == "reasoning" else None
-    return next((kind for kind, pattern in KINDS.items() if pattern.search(memory.text)), None)
-
-
 def _lines(memories: list[Memory]) -> int:
     return sum(memory.end_line - memory.line + 1 for memory in memories)
 
 
-_DEBRIS = Sieve.of("debris", lambda memory, _case: _kind(memory))
+_DEBRIS = Sieve.of("debris", lambda memory, _case: debris_kind(memory))
 CHECK = Check("debris", "leaked reasoning, chat wrappers and heartbeat noise", _run, sieves=(_DEBRIS,))

@@ -1,31 +1,26 @@
 """Deadlines, "this week"s and stores' expiry dates that have passed."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from datetime import UTC, datetime
 
-from ..claims.statement import is_plain
-from ..language.change_cues import HISTORY
-from ..language.cues import REPORTED
-from ..language.dates import full_date_in
-from ..language.deadlines import Deadline, last_deadline
+from ..claims.lifetimes import WORK_LASTS, Expiry, Lifetimes, could_expire
+from ..claims.subjects import is_diary, is_document
 from ..language.plurals import counted
 from ..model import Finding, Memory
 from ..sources import fading
 from .contract import Case, Check, Sieve
 from .wording import day, file_name, ids, quoted
 
-# "Sundays (Saturdays until June)" tells how things were, and the line itself goes on holding.
-_ASIDE = re.compile(r"\([^()\w]*+\w(?>[^()]*? (?:until|till) )[^()]*+\)")
+ADVICE = "Retract it, or correct it to say what holds now."
 # More memories than this past their store's own expiry are one finding: nobody is sweeping that store.
 MAX_LISTED_ALONE = 5
-# Near it, every date of the calendar exists.
-LEAP_DAY = datetime(2024, 2, 29, tzinfo=UTC)
+_STORE_EXPIRY = "fact:store-expiry"
 
 
 def _run(case: Case) -> Iterator[Finding]:
-    by_cause: dict[tuple[str, str, object], list[tuple[Memory, Deadline]]] = defaultdict(list)
+    by_cause: dict[object, list[tuple[Memory, Expiry]]] = defaultdict(list)
+    stored: dict[object, list[Memory]] = defaultdict(list)
+    lifetimes = Lifetimes(case.docket, case.as_of)
     faded: dict[str, list[Memory]] = defaultdict(list)
     unswept: dict[str, list[Memory]] = defaultdict(list)
     lapsed = Counter(memory.path for memory in case.docket.standing if _has_lapsed(memory, case))
@@ -36,23 +31,46 @@ def _run(case: Case) -> Iterator[Finding]:
             faded[memory.path].append(memory)
         elif is_one_of_many or (is_past and "follows" in memory.tags):
             unswept[memory.path].append(memory)
-        elif deadline := _passed_deadline(memory, case):
-            said = case.docket.source_turn(memory)
-            by_cause[memory.scope, said.id if said else memory.text, deadline.last_day].append((memory, deadline))
+        elif memory.expires and fading.TAG not in memory.tags:
+            if _has_lapsed(memory, case):
+                stored[_origin_of(memory, case), memory.expires].append(memory)
+        elif expiry := lifetimes.passed(memory):
+            cause = (memory.path, expiry.heading) if expiry.heading else _origin_of(memory, case)
+            by_cause[cause, expiry.deadline.last_day].append((memory, expiry))
     yield from (_faded(path, memories) for path, memories in faded.items())
     yield from (_unswept(path, memories) for path, memories in unswept.items())
-    for group in by_cause.values():
-        memories, deadline = [memory for memory, _ in group], group[0][1]
-        # A diary is expected to be about days that are over.
-        matters = deadline.is_certain and any(memory.tier == 2 or not full_date_in(memory.path) for memory in memories)
-        yield Finding(
-            rule=CHECK.id,
-            severity="medium" if matters else "low",
-            message=_message(memories[0], deadline),
-            advice="Retract it, or correct it to say what holds now.",
-            memory_ids=ids(memories),
-            score=0.55,
-        )
+    yield from map(_lapsed, stored.values())
+    yield from map(_run_out, by_cause.values())
+
+
+def _origin_of(memory: Memory, case: Case) -> tuple[str, str]:
+    said = case.docket.source_turn(memory)
+    return memory.scope, said.id if said else memory.text
+
+
+def _is_kept(memories: list[Memory]) -> bool:
+    """A diary is expected to be about days that are over, and so is a report."""
+    return not all(is_diary(memory) or is_document(memory) for memory in memories)
+
+
+def _run_out(group: list[tuple[Memory, Expiry]]) -> Finding:
+    memories, expiry = [memory for memory, _ in group], group[0][1]
+    return Finding(
+        rule=CHECK.id,
+        severity="medium" if expiry.deadline.is_certain and _is_kept(memories) else "low",
+        message=_message(memories, expiry),
+        advice="Tick off what is done, and give the rest a new date." if expiry.heading else ADVICE,
+        memory_ids=ids(memories),
+        score=0.55,
+        basis=f"rule:{expiry.source}",
+        spans={memory.id: own.claim.span for memory, own in group},
+    )
+
+
+def _lapsed(memories: list[Memory]) -> Finding:
+    message = f"{quoted(memories[0].text)} still stands, but its store let it expire on {day(memories[0].expires)}."
+    severity = "medium" if _is_kept(memories) else "low"
+    return Finding(CHECK.id, severity, message, ADVICE, ids(memories), score=0.55, basis=_STORE_EXPIRY)
 
 
 def _has_lapsed(memory: Memory, case: Case) -> bool:
@@ -72,6 +90,7 @@ def _faded(path: str, memories: list[Memory]) -> Finding:
         score=0.3 + (memories[0].importance or 0) / 4,
         cause=f"faded {path}",
         path=path,
+        basis=_STORE_EXPIRY,
     )
 
 
@@ -86,42 +105,29 @@ def _unswept(path: str, memories: list[Memory]) -> Finding:
         score=0.55,
         cause=f"unswept {path}",
         path=path,
+        basis=_STORE_EXPIRY,
     )
 
 
-def _message(memory: Memory, deadline: Deadline) -> str:
-    text, last_day = quoted(memory.text), day(deadline.last_day)
-    if not deadline.written and memory.expires:
-        return f"{text} still stands, but its store let it expire on {last_day}."
+def _message(memories: list[Memory], expiry: Expiry) -> str:
+    deadline = expiry.deadline
+    text, last_day = quoted(expiry.claim.text), day(deadline.last_day)
+    if expiry.source == "fixed-today":
+        return f"{text} still calls {last_day} today."
+    if expiry.source == "work-in-hand":
+        return f"{text} still loads into every run, but was written on {day(deadline.last_day - WORK_LASTS)}."
+    doubt = (
+        ", going by the file's date" if expiry.slack else "" if deadline.is_certain else ", if that is the year meant"
+    )
+    if expiry.heading:
+        items = f"{text} is" if len(memories) == 1 else f"{text} and {len(memories) - 1:,} more are"
+        return f"{items} still open under {quoted(expiry.heading)}, whose time ran out on {last_day}{doubt}."
     cue = "" if deadline.written in text else f" ({quoted(deadline.written)})"
-    assumed = "" if deadline.is_certain else ", if that is the year meant"
-    return f"{text} still stands, but its time{cue} ran out on {last_day}{assumed}."
-
-
-def _passed_deadline(memory: Memory, case: Case) -> Deadline | None:
-    expires = None if fading.TAG in memory.tags else memory.expires
-    deadlines = [Deadline(expires, "", True)] if expires else _stated_deadlines(memory, case, case.as_of)
-    return next((deadline for deadline in deadlines if deadline.last_day.date() < case.as_of.date()), None)
-
-
-def _names_a_time(memory: Memory, case: Case) -> bool:
-    """Whether it has a deadline, passed or not. Today's date only helps to tell its year."""
-    return any(_stated_deadlines(memory, case, LEAP_DAY))
-
-
-def _stated_deadlines(memory: Memory, case: Case, today: datetime) -> Iterator[Deadline]:
-    origin = case.origin(memory)
-    if not (origin.write_id or is_plain(memory.text)):
-        return
-    born = origin.written or memory.ts or (case.docket.born(memory) if origin.provenance == "owner" else None)
-    for statement in case.docket.of_memory(memory):
-        deadline = last_deadline(_ASIDE.sub("", statement.text), born, today)
-        if deadline and not (statement.is_ticked or statement.says(HISTORY) or statement.says(REPORTED)):
-            yield deadline
+    return f"{text} still stands, but its time{cue} ran out on {last_day}{doubt}."
 
 
 _DEADLINES = Sieve.of(
-    "deadlines", lambda memory, case: memory.standing and (memory.expires or _names_a_time(memory, case))
+    "deadlines", lambda memory, case: memory.standing and (memory.expires or could_expire(memory, case.docket))
 )
 CHECK = Check(
     "expired", "a deadline, a “this week” or a store's expiry date that has passed", _run, sieves=(_DEADLINES,)

@@ -28,6 +28,8 @@ def _run(case: Case) -> Iterator[Finding]:
             score=conflict.clash.strength,
             detail=cause.id if cause else "",  # so that a dismissal does not cover whatever the owner says next
             used_models=conflict.used_models,
+            basis=conflict.clash.basis,
+            spans=conflict.spans,
         )
 
 

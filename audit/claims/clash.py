@@ -12,6 +12,7 @@ ClashKind = Literal["value", "ended", "settled", "reversed"]
 
 # The strengths from which a clash is reported at all, and is worth a person's time.
 MIN_STRENGTH, CONVINCING = 0.46, 0.5
+PROVED = 0.7
 
 
 @dataclass
@@ -58,9 +59,20 @@ class Pair:
         return said is not None and said.speaker_kind in ("outsider", "bot")
 
     @property
+    def is_owners(self) -> bool:
+        """Whether the new statement is in the owner's words, or was noted from them."""
+        said = self.new.original.turn
+        return said is not None and said.kind == "say" and said.speaker_kind in ("owner", "unknown")
+
+    @property
     def is_english(self) -> bool:
         """Both models know no other language."""
-        return language_of(self.old.text) == language_of(self.new.text) == "en"
+        return self.is_readable and language_of(self.old.text) == language_of(self.new.text) == "en"
+
+    @property
+    def is_readable(self) -> bool:
+        """Whether there is a lexicon for both. If not, a "not" would go unseen, and only values can be compared."""
+        return not any(side.memory and side.memory.language for side in (self.old, self.new))
 
     @property
     def is_ordered(self) -> bool:
@@ -82,6 +94,23 @@ class Clash:
     """Whether the agent tried to make the change."""
     is_by_name: bool = False
     """Whether it rests on a name, which any number of claims may use."""
+    proof: str = ""
+    """The rule that proves it from structure and values, if one does."""
+
+    @property
+    def basis(self) -> str:
+        if self.proof or self.edit_failed:
+            return f"rule:{self.proof or 'failed-edit'}"
+        return f"rule:{'owner' if self.pair.is_owners else 'wording'}-{self.kind}"
+
+    @property
+    def is_earned(self) -> bool:
+        """Whether its kind is right often enough on real memory for the queue. Two notes that read alike are not."""
+        return bool(self.proof) or self.edit_failed or (self.pair.is_owners and self.pair.is_readable)
+
+
+def proved(docket: Docket, old: Statement, new: Statement, kind: ClashKind, proof: str) -> Clash:
+    return Clash(Pair(docket, old, new), kind, PROVED, proof=proof)
 
 
 def strength(score: float, needed: float) -> float:

@@ -4,11 +4,13 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from ..language.models import Models
+from ..language.words import locate
 from ..model import Memory, Turn
 from .clash import CONVINCING, Clash, Pair
 from .docket import Docket
 from .failed_edits import failed_edits
 from .leads import Lead
+from .proofs import proved_clashes
 from .reversal import is_worth_asking
 from .rivals import copy_key
 from .statement import Statement
@@ -27,6 +29,8 @@ class Conflict:
     said: Turn | None
     """The later words, if they are known."""
     used_models: bool
+    spans: dict[str, tuple[int, int]]
+    """Where the claim stands in each memory."""
 
 
 def find_conflicts(leads: list[tuple[Memory, Lead]], docket: Docket, models: Models) -> list[Conflict]:
@@ -36,7 +40,17 @@ def find_conflicts(leads: list[tuple[Memory, Lead]], docket: Docket, models: Mod
     pairs = {at: leads[at][1].pair(leads[at][0], docket) for at in followed}
     _ask_entailment([pairs[at] for at in asked], models)
     clashes = [*(clash for at, pair in pairs.items() for clash in leads[at][1].clashes(pair)), *failed_edits(docket)]
-    return _grouped(_best_fitting(sorted(clashes, key=lambda clash: -clash.strength)), docket, models)
+    fitting = _best_fitting(sorted(clashes, key=lambda clash: -clash.strength))
+    return _grouped(sorted([*fitting, *proved_clashes(docket)], key=_precedence), docket, models)
+
+
+def _precedence(clash: Clash) -> tuple[bool, bool]:
+    """The owner's words are the better evidence, then a proof, and last a lead."""
+    return not _is_convincing(clash), bool(clash.proof)
+
+
+def _is_convincing(clash: Clash) -> bool:
+    return clash.is_earned and clash.strength >= CONVINCING
 
 
 def _most_pressing(leads: list[tuple[Memory, Lead]]) -> list[int]:
@@ -99,10 +113,14 @@ def _grouped(clashes: list[Clash], docket: Docket, models: Models) -> list[Confl
         if rival and frozenset({claim.id, rival.id}) in rivalries:
             continue  # two undated claims, each found against the other
         rivalries.add(frozenset({claim.id, rival.id if rival else ""}))
-        conflict = conflicts.setdefault(cause, Conflict(strongest, [], rival, cause.turn, models.in_use))
-        is_as_convincing = (strongest.strength >= CONVINCING) == (conflict.clash.strength >= CONVINCING)
-        if is_as_convincing:
-            conflict.overturned += copies[copy_key(claim)]
+        used_models = models.in_use and (not strongest.proof or strongest.pair.meaning > 0)
+        conflict = conflicts.setdefault(cause, Conflict(strongest, [], rival, cause.turn, used_models, {}))
+        if _is_convincing(strongest) == _is_convincing(conflict.clash):
+            overturned = copies.get(copy_key(claim), [claim])
+            conflict.overturned += overturned
+            conflict.spans |= {memory.id: locate(strongest.pair.old.text, memory.text) for memory in overturned}
+            if rival and strongest.pair.new.memory is rival:
+                conflict.spans[rival.id] = strongest.pair.new.span
     return list(conflicts.values())
 
 

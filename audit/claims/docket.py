@@ -13,6 +13,7 @@ from ..provenance.corpus import Corpus
 from ..provenance.memory_search import MemorySearch
 from ..reuse.facts import Facts, digest, named_facts, summed_facts
 from ..reuse.reads import Reads, note, note_again, noting
+from ..text.labels import without_markup
 from .statement import Statement, memory_statements, names_in, sentences, turn_statements
 
 # What a term counts for when it stands only in a heading, or in the sentence beside.
@@ -31,6 +32,7 @@ class Docket:
         self.search, self.origins, self.corpus = search, origins, corpus
         self.standing = [memory for memory in search.memories if memory.standing]
         self._of_memory: dict[str, tuple[list[Statement], Reads]] = {}
+        self._whole: dict[str, Statement] = {}
         self._of_turn: dict[tuple[str, int, int], list[Statement]] = {}
         self._weights = ByWord(self._weigh)
         self._masses: dict[frozenset[str], float] = {}
@@ -53,6 +55,14 @@ class Docket:
         statements, reads = self._of_memory[memory.id]
         note_again(reads)
         return statements
+
+    def whole(self, memory: Memory) -> Statement:
+        """A short line as one statement."""
+        statements = self.of_memory(memory)
+        text = without_markup(memory.text)
+        if len(statements) == 1 and statements[0].text == text:
+            return statements[0]
+        return self._whole.setdefault(memory.id, Statement(text, self.born(memory), memory=memory))
 
     def of_link(self, link: Link) -> list[Statement]:
         turn = self.corpus.get(link.target_id)

@@ -26,6 +26,7 @@ _NO_OBJECT = re.compile(
     re.IGNORECASE,
 )
 _NOT_A_FACT = lexicon.cue("ending.not_a_fact")
+_OF_THEM = re.compile(r"\b(?:them|him|her)\W*$", re.IGNORECASE)
 _IF = lexicon.cue("ending.if")
 _FOR_A_WHILE = re.compile(
     r" ?(?:for (?:\w+ ){1,3}(?:sec|min|hour|day|night|week)|briefly|temporarily|twice|again|\d+ (?:phút|tiếng|ngày))",
@@ -67,6 +68,10 @@ def _ended_things(statement: Statement, docket: Docket) -> list[frozenset[str]]:
     """The terms of each thing that a statement says has ended."""
     clauses = statement.clauses
     phrases = [_ended_in(clause, previous, docket) for previous, clause in pairwise(["", *clauses])]
+    if statement.turn and _OF_THEM.search(statement.text) and statement.says(ENDED):
+        # "Bruno was late again. We're done with him."
+        named = docket.names_among(topic_of(statement.setting[1])) if statement.place else frozenset[str]()
+        phrases += [" ".join(word for word in statement.setting[1].split() if terms(word) & named)]
     if statement.says(CHANGE):  # "by post from now on, not by courier"
         phrases += [rejected[1] for clause in clauses[1:] if (rejected := _REJECTED.match(clause))]
     return [ended for phrase in phrases for part in _AND.split(phrase) if (ended := _terms_with_days(part))]

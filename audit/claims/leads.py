@@ -15,8 +15,8 @@ from .rivals import Rivals
 RELATIONS = (settling.find, value_change.find, ending.find, reversal.find)
 STAGE = "Comparing claims"
 
-Found = tuple[ClashKind, float, bool]
-"""A clash's kind, its strength, and whether it rests on a name."""
+Found = tuple[ClashKind, float, bool, str]
+"""A clash's kind, its strength, whether it rests on a name, and its proof."""
 
 
 class Lead(NamedTuple):
@@ -44,7 +44,7 @@ class Lead(NamedTuple):
     def clashes(self, pair: Pair) -> Iterable[Clash]:
         if pair.contradiction is not None:
             return _clashes_in(pair)
-        return (Clash(pair, kind, strength, is_by_name=is_by_name) for kind, strength, is_by_name in self.found)
+        return (Clash(pair, kind, strength, False, by_name, proof) for kind, strength, by_name, proof in self.found)
 
 
 def find_leads(batch: Batch, rivals: Rivals, models: Models) -> dict[str, list[Lead]]:
@@ -57,14 +57,14 @@ def find_leads(batch: Batch, rivals: Rivals, models: Models) -> dict[str, list[L
 
 
 def _clashes_in(pair: Pair) -> Iterator[Clash]:
-    clashes = (relation(pair) for relation in RELATIONS)
+    clashes = (relation(pair) for relation in (RELATIONS if pair.is_readable else (value_change.find,)))
     return (clash for clash in clashes if clash and clash.strength >= MIN_STRENGTH)
 
 
 def _leads(pairs: list[Pair], models: Models) -> list[Lead]:
     leads: list[Lead] = []
     for pair in filter(is_close, pairs):
-        found: list[Found] = [(clash.kind, clash.strength, clash.is_by_name) for clash in _clashes_in(pair)]
+        found: list[Found] = [(one.kind, one.strength, one.is_by_name, one.proof) for one in _clashes_in(pair)]
         is_worth_asking = models.enabled and pair.is_english and reversal.is_worth_asking(pair)
         if (found or is_worth_asking) and (rival := pair.new.memory or pair.new.turn):
             places = pair.old.place, rival.id, pair.new.place

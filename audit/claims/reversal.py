@@ -17,7 +17,7 @@ DOUBT = 0.7
 UNORDERED_DOUBT = 0.75
 # The entailment model's chance of a contradiction.
 MODEL_OBJECTS, MODEL_WAVERS, MODEL_AGREES = 0.8, 0.3, 0.2
-SAME_MATTER_MEANING = 0.5
+SAME_MATTER_MEANING, SURELY_SAME_MEANING = 0.5, 0.6
 LEADING_WORDS = 3
 # A single word in common must be this much of what one of the two says.
 MIN_ONE_WORD_SHARE = 0.24
@@ -46,13 +46,28 @@ def _when_relaxed(pair: Pair) -> float:
     old, new = pair.old, pair.new
     if stance.waives_approval(old, new) and pair.shared and not _is_scoped(pair):
         return strength(pair.closeness, NEEDED_WHEN_RELAXED if _is_announced(pair) else NEEDED_WITH_MODEL * DOUBT)
-    is_lifted = _is_announced(pair) and pair.new.announces_change and stance.lifts_a_ban(old, new)
-    return strength(pair.closeness, NEEDED_WHEN_RELAXED) if is_lifted and old.original.is_negated else 0
+    if not (pair.is_ordered and pair.is_said and old.original.is_negated and stance.lifts_a_ban(old, new)):
+        return 0
+    if new.announces_change:
+        return strength(pair.closeness, NEEDED_WHEN_RELAXED)
+    is_about_the_ban = new.memory and new.memory.standing and _words_in_common(pair) > 1 and not _is_scoped(pair)
+    return strength(pair.closeness, NEEDED_WITH_CHANGE) if is_about_the_ban else 0
+
+
+def _is_one_matter(pair: Pair) -> bool:
+    return _words_in_common(pair) > 1 or pair.meaning > SURELY_SAME_MEANING
+
+
+def _words_in_common(pair: Pair) -> int:
+    """A Chinese word gives a term, and so does each of its characters."""
+    return sum(len(term) > 1 for term in pair.shared)
 
 
 def _when_announced(pair: Pair) -> float:
     """The model objects to many harmless pairs, so alone it needs the owner's word that something changed."""
     if not _is_announced(pair) or strength(pair.closeness, NEEDED_WITH_CHANGE) < MIN_STRENGTH:
+        return 0
+    if not (_is_one_matter(pair) or pair.new.original.says(CHANGE) or pair.new.original.says(RECANTING)):
         return 0
     is_same_matter = pair.meaning > SAME_MATTER_MEANING or pair.new.original.says(CHANGE)
     if not (_is_opposed(pair) or (_model_objects(pair) and is_same_matter) or pair.new.or_its_source_says(RECANTING)):
@@ -62,7 +77,7 @@ def _when_announced(pair: Pair) -> float:
 
 
 def _when_unannounced(pair: Pair) -> float:
-    if pair.new_is_logged or (found := _if_opposed(pair)) < MIN_STRENGTH:
+    if pair.new_is_logged or not _is_one_matter(pair) or (found := _if_opposed(pair)) < MIN_STRENGTH:
         return 0
     return found if _is_opposed(pair) and not (_is_scoped(pair) or _is_repeated(pair)) else 0
 
@@ -73,7 +88,8 @@ def _if_opposed(pair: Pair) -> float:
         return strength(pair.closeness * (1 if pair.is_ordered else UNORDERED_DOUBT), NEEDED_WITH_MODEL)
     # Lines that both deny something mostly agree, in other words.
     if old.is_negated != new.is_negated and not _model_is_below(pair, MODEL_WAVERS):
-        return strength(pair.docket.overlap(old, new), NEEDED_ON_WORDS)
+        is_restated = pair.is_owners and pair.is_ordered and new.memory and _words_in_common(pair) > 2
+        return strength(pair.docket.overlap(old, new), NEEDED_WITH_MODEL if is_restated else NEEDED_ON_WORDS)
     return 0
 
 
@@ -81,6 +97,8 @@ def _is_eligible(pair: Pair) -> bool:
     old, new = pair.old, pair.new
     if pair.is_outsiders:
         return False
+    if old.is_negated and new.turn and not (new.announces_change or stance.waives_approval(old, new)):
+        return False  # asking for a banned thing once leaves the ban in place
     if old.is_open_task or new.is_open_task or old.says(HISTORY) or new.or_its_source_says(EXCEPTION):
         return False
     is_opinion = any(side.memory and side.says(REPORTED) for side in (old, new))

@@ -8,8 +8,9 @@ from ..language.words import language_of, terms
 from ..text import lexicon
 from .clash import Clash, Pair, strength
 
+BASIS = "noted-as-done"
 NEEDED_SHARE = 0.36
-SAME_MATTER_MEANING = 0.4
+SAME_MATTER_MEANING, SAME_TASK_MEANING = 0.4, 0.7
 MEANING_WEIGHT = 0.7
 REPORT_CHARS = 300
 # With no conversation behind a report, its words must match the task's, and count for less.
@@ -32,7 +33,13 @@ def find(pair: Pair) -> Clash | None:
         return None
     if not (_has_common_ground(pair) and _reports_an_outcome(pair)):
         return None
-    return Clash(pair, "settled", strength(_fit(pair), NEEDED_SHARE))
+    return Clash(pair, "settled", strength(_fit(pair), NEEDED_SHARE), proof=BASIS if _is_witnessed(pair) else "")
+
+
+def _is_witnessed(pair: Pair) -> bool:
+    """Whether the agent was seen to note the task, and later to note the same thing as done."""
+    notes = (side.memory and pair.docket.origins[side.memory.id].write_id for side in (pair.old, pair.new))
+    return not pair.is_owners and pair.is_ordered and all(notes) and pair.meaning >= SAME_TASK_MEANING
 
 
 def _reports_an_outcome(pair: Pair) -> bool:

@@ -28,7 +28,9 @@ def have_opposite_states(old: Statement, new: Statement) -> bool:
 
 
 def lifts_a_ban(old: Statement, new: Statement) -> bool:
-    return old.is_negated and not new.is_negated and (new.says(PERMISSION) or new.says(_GRANT))
+    grants = [clause for clause in new.clauses if PERMISSION.search(clause) or _GRANT.search(clause)]
+    is_granted = any(not NEGATION.search(clause) and topic_of(clause) & old.topic for clause in grants)
+    return old.is_negated and bool(grants) and (is_granted or not new.is_negated)
 
 
 def waives_approval(old: Statement, new: Statement) -> bool:

@@ -8,6 +8,7 @@ from functools import cached_property, lru_cache
 
 from ..language import change_cues
 from ..language.cues import NEGATION, OPINION, UNDECIDED, WHAT_IF, holds, is_question
+from ..language.standing import is_measurement
 from ..language.values import Value, read_values
 from ..language.words import HAN, locate, terms
 from ..model import Memory, Turn
@@ -31,6 +32,7 @@ _FORBIDDING_HEADING = re.compile(
 _INDEX_LINK = re.compile(r"\[([^\[\]]*)\]\([^()]*\)")
 _MARKUP = re.compile(r"[*_]{2}|^\[[ xX]\] |[^\w\s\x21-\x7e£€¥₫–—’→，。：；（）！？、]")
 _NAME = re.compile(r"`([^`]+)`|\b(\w+(?:[-./_]\w+)+)|(?<=[^\s.:!?|] )([A-ZÀ-ÝĐĂƠƯ]\w+)|\b([A-Za-z]+[A-Z\d]\w*)")
+_LOG_LINE = re.compile(r"\W*\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d|[{<]")
 _REQUEST = re.compile(r"(?:can|could|would|will) ", re.IGNORECASE)
 # Words that say how something changed, and not what.
 _FILLER = terms(
@@ -113,6 +115,10 @@ class Statement:
         """Whether it is a note of what somebody thinks."""
         return self.memory is not None and self.says(OPINION)
 
+    @cached_property
+    def is_measurement(self) -> bool:
+        return is_measurement(self.text)
+
     @property
     def is_ticked(self) -> bool:
         return self.memory is not None and self.memory.text[:3].lower() == "[x]"
@@ -130,7 +136,9 @@ class Statement:
 
     @cached_property
     def is_idle(self) -> bool:
-        """Whether it only asks, supposes or weighs options."""
+        """Whether it only asks, supposes or weighs options, or is a line of a pasted log."""
+        if self.turn and _LOG_LINE.match(self.text):
+            return True
         if holds(self.turn.text if self.turn else self.text, WHAT_IF) or self.says(UNDECIDED):
             return True
         return is_question(self.text) and not (_REQUEST.match(self.text) and self.says(change_cues.CHANGE))

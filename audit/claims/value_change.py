@@ -6,6 +6,7 @@ from ..language.change_cues import CHANGE, EXCEPTION, HISTORY
 from ..language.standing import EVENT
 from ..language.values import Value
 from ..text import lexicon
+from .attributes import attribute_of
 from .clash import Clash, Pair, strength
 from .docket import Docket
 from .statement import Statement, topic_of
@@ -19,22 +20,22 @@ NEEDED_IN_LOOSE_NOTES = 0.8
 NAMED_VALUE_BONUS = 0.2
 SAME_UNIT_BONUS = 0.1
 MAX_DURATION_RATIO = 100
+MAX_RATIO = 10
 MAX_KEY_TERMS = 2
 MAX_KEY_DIFFERENCE = 6
 LAST_HOUR = 24
 SAME_ATTRIBUTE = 0.82
 SAME_MATTER_MEANING = 0.55
 
-# Attributes that have one value at a time, and whose values are words.
-_ONE_VALUED = lexicon.cue("value.one_valued")
+_LIMIT = lexicon.cue("value.limit")
+_CODE = re.compile(r"(?<![A-Za-z\d-])[A-Za-z][A-Za-z-]*\d+(?![A-Za-z\d])")
+_DOES = re.compile(r"\w+ \w+s\b")
 _ADDRESS = re.compile(r"\b[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+")
 _BACK_THEN = lexicon.cue("value.back_then")
 _JUST_NOW = lexicon.cue("value.just_now")
 _HANDOVER = lexicon.cue("value.handover")
 _ONLY = lexicon.cue("value.only")
 _KEYED = re.compile(r"([^:：|]{2,30})[:：] ?(.{1,60})$")
-_ATTRIBUTE_VERB = lexicon.cue("value.attribute_verb")
-_ATTRIBUTE = re.compile(rf"((?:.{{2,40}}? )?{_ATTRIBUTE_VERB.pattern}) (.{{2,40}})$", re.IGNORECASE)
 _REPLACED = re.compile(
     r"\b(?:not|instead of|was|from|rather than|than|chứ không|thay vì)\b[^,.;]{0,16}|不是.{0,8}|(?<!\S)\S+ was wrong",
     re.IGNORECASE,
@@ -44,12 +45,14 @@ _REPLACED = re.compile(
 def find(pair: Pair) -> Clash | None:
     if not _could_differ(pair):
         return None
-    if any(side.is_open_task or side.is_opinion or side.says(EXCEPTION) for side in (pair.old, pair.new)):
+    if any(side.is_open_task or side.is_opinion or side.is_measurement for side in (pair.old, pair.new)):
+        return None
+    if pair.new.says(EXCEPTION) or any(map(EXCEPTION.search, pair.old.clauses[:1])):
         return None
     is_report = pair.new.turn is not None and (pair.new.says(EVENT) or pair.new.says(_JUST_NOW))
-    if (pair.new_is_logged or is_report) and not pair.new.hints_at_change:
+    if (pair.new_is_logged or is_report) and not _is_meant_to_hold(pair):
         return None  # a reading, true at its time
-    if _values_differ(pair) or _words_differ(pair.old, pair.new):
+    if _values_differ(pair) or _words_differ(pair.old, pair.new) or _codes_differ(pair):
         if _has_other_subject(pair):
             return None
     elif not _names_differ(pair):
@@ -62,19 +65,44 @@ def find(pair: Pair) -> Clash | None:
     return Clash(pair, "value", strength(score, _needed(pair)))
 
 
+def _is_meant_to_hold(pair: Pair) -> bool:
+    """Whether the new value is given as a change, or as a limit where the old was one too."""
+    is_limit_again = pair.is_ordered and pair.old.says(_LIMIT) and pair.new.says(_LIMIT) and _shares_a_unit(pair)
+    return pair.new.hints_at_change or is_limit_again
+
+
+def _is_restated(pair: Pair) -> bool:
+    """Whether the owner gives the one time, price or share of a thing anew, with no word of change."""
+    old, new = pair.old.values, pair.new.values
+    is_one_each = len(old) == len(new) == 1 and old[0].kind == new[0].kind in ("clock", "money", "percent")
+    return is_one_each and pair.is_owners and _has_common_word(pair.shared, pair)
+
+
+def _shares_a_unit(pair: Pair) -> bool:
+    return any(value.is_like(other) for value in pair.old.values for other in pair.new.values)
+
+
+def _codes_differ(pair: Pair) -> bool:
+    """One room, stall or host for another: B14, and later C3."""
+    if not (pair.is_owners and pair.is_ordered and pair.new.hints_at_change and pair.words >= NEEDED_UNANNOUNCED):
+        return False
+    old, new = ({code.lower() for code in _CODE.findall(side.text)} for side in (pair.old, pair.new))
+    return len(old) == len(new - old) == 1
+
+
 def _could_differ(pair: Pair) -> bool:
     """A quick look, which most pairs fail."""
     old, new = pair.old, pair.new
-    if ":" in old.text or "：" in old.text or "@" in old.text or old.says(_ATTRIBUTE_VERB):
+    if "@" in old.text or attribute_of(old) or _CODE.search(old.text):
         return True
-    return bool(old.values and new.values) or (new.turn is not None and (new.says(CHANGE) or new.says(_HANDOVER)))
+    return bool(old.values and new.values) or (new.turn is not None and (new.hints_at_change or new.says(_HANDOVER)))
 
 
 def _needed(pair: Pair) -> float:
     old, new = pair.old, pair.new
     if pair.is_said:
-        if pair.is_ordered and (pair.new.hints_at_change or _counts_alike(pair)):
-            return NEEDED_WITH_CHANGE if pair.new.hints_at_change else NEEDED_WITH_CHANGE_NOTED
+        if pair.is_ordered and (_is_meant_to_hold(pair) or _counts_alike(pair) or _is_restated(pair)):
+            return NEEDED_WITH_CHANGE if _is_meant_to_hold(pair) else NEEDED_WITH_CHANGE_NOTED
         return NEEDED_IN_PASSING if new.turn else NEEDED_UNANNOUNCED
     if old.memory and "subject" in old.memory.tags and _words_differ(old, new):
         return NEEDED_WITH_CHANGE  # the store itself says that both are about one thing
@@ -101,10 +129,11 @@ def _still_holds(value: Value, rivals: list[Value], pair: Pair) -> bool:
     """Whether the old value is restated, or is the date of something that happened."""
     if value.kind in ("duration", "weekday") and pair.old.says(_BACK_THEN):
         return True
-    if value.kind == "date" and (pair.old.says(HISTORY) or not (pair.new.hints_at_change and pair.is_said)):
+    is_history = pair.old.says(HISTORY) or pair.old.says(EVENT) or pair.new.says(HISTORY)
+    if value.kind == "date" and (is_history or not (pair.new.hints_at_change and pair.is_said)):
         return True
     is_only_one = sum(map(value.is_like, pair.old.values)) == 1
-    is_named_to_be_changed = pair.new.turn is not None and pair.new.hints_at_change and is_only_one
+    is_named_to_be_changed = pair.new.turn is not None and _is_meant_to_hold(pair) and is_only_one
     return value.is_among(rivals) and not is_named_to_be_changed
 
 
@@ -118,15 +147,20 @@ def _are_rivals(value: Value, other: Value, pair: Pair) -> bool:
     if value.is_like(other):
         # Two bare numbers are rivals only as the whole value of a key, or at somebody's word about more than a name.
         is_whole_value = len(old.values) == 1 and len(old.topic ^ new.topic) <= MAX_KEY_DIFFERENCE
-        is_meant = _has_common_word(pair.shared, pair) or _names_the_old_value(pair)
+        is_meant = _names_the_old_value(pair) or (_has_common_word(pair.shared, pair) and _are_of_a_size(value, other))
         return value.kind != "number" or bool(value.unit) or (is_meant if pair.is_said else is_whole_value)
     if not value.is_like(other, loosely=True):
         return False
     if "clock" in (value.kind, other.kind) and max(value.readings | other.readings) > LAST_HOUR:
         return False
     counts_the_same = other.unit in old.topic or value.unit in new.topic or other.unit in _units_as_spoken(old)
-    is_bare_in_speech = new.turn is not None and not other.unit
+    is_bare_in_speech = new.turn is not None and not other.unit and _are_of_a_size(value, other)
     return is_bare_in_speech or (counts_the_same and pair.is_said and value.kind == other.kind)
+
+
+def _are_of_a_size(value: Value, other: Value) -> bool:
+    """A ticket's number is no rival to a count."""
+    return any(1 / MAX_RATIO < (one + 1) / (two + 1) < MAX_RATIO for one in value.readings for two in other.readings)
 
 
 def _units_as_spoken(claim: Statement) -> set[str]:
@@ -148,41 +182,42 @@ def _has_common_word(some_terms: frozenset[str], pair: Pair) -> bool:
 def _names_differ(pair: Pair) -> bool:
     """One name for another, where the owner announces a change: "send those to Odalys from now on"."""
     old, new = pair.old, pair.new
-    if old.is_negated or not (new.turn and pair.is_ordered and (new.says(CHANGE) or new.says(_HANDOVER))):
+    if old.is_negated or not (new.turn and pair.is_ordered):
         return False
     names = pair.docket.names_among(old.topic | new.topic) - pair.docket.owner_terms
-    left = (old.topic & names) - (topic_of(_REPLACED.sub("", new.text)))
-    brought = (new.topic & names) - old.topic - old.around
-    is_in_view = left & new.around and len(old.topic & new.around) > 1
-    return bool(is_in_view and brought)
+    brought = (new.topic & names) - old.topic
+    if new.says(CHANGE) or new.says(_HANDOVER):
+        left = (old.topic & names) - (topic_of(_REPLACED.sub("", new.text)))
+        if left & new.around and len(old.topic & new.around) > 1 and brought - old.around:
+            return True
+    # "Ana has moved on, Rui does the glaze orders": the job stands in one clause with the new name.
+    holder = _first_term(old.text)
+    subjects = {clause: _first_term(clause) for clause in new.clauses}
+    heirs = [clause for clause, first in subjects.items() if first - old.topic and _is_a_name(first, pair)]
+    has_the_job = any(len((topic_of(clause) & old.topic) - names) > 1 for clause in filter(_DOES.match, heirs))
+    return bool(holder) and holder in subjects.values() and has_the_job and new.hints_at_change
+
+
+def _first_term(text: str) -> frozenset[str]:
+    return topic_of(text.partition(" ")[0])
+
+
+def _is_a_name(word: frozenset[str], pair: Pair) -> bool:
+    """People type names in lower case, so a word that memory has never had may be one."""
+    return bool(pair.docket.names_among(word)) or not any(map(pair.docket.search.index.count, word))
 
 
 def _words_differ(old: Statement, new: Statement) -> bool:
     addresses = [set(_ADDRESS.findall(side.text) if "@" in side.text else ()) for side in (old, new)]
     if all(len(found) == 1 for found in addresses) and addresses[0] != addresses[1] and old.says(_ONLY):
         return True
-    for pattern in (_KEYED, _ATTRIBUTE) if old.says(_ATTRIBUTE_VERB) else (_KEYED,):
-        one, other = pattern.match(_with_subject(old)), pattern.match(_with_subject(new))
-        if not (one and other) or topic_of(one[1]) != topic_of(other[1]):
-            continue
-        first, second = topic_of(one[2]), topic_of(other[2])
-        if (pattern is _ATTRIBUTE or _ONE_VALUED.fullmatch(one[1].strip())) and first - second and second - first:
-            return True
-    return False
-
-
-def _with_subject(statement: Statement) -> str:
-    """A graph keeps "Lives in Porto" under its entity, and leaves the name out."""
-    text, subject = statement.text, statement.memory.tags.get("subject", "") if statement.memory else ""
-    whole = f"{subject} {text[:1].lower()}{text[1:]}"
-    return whole if subject and not text.startswith(subject) and _ATTRIBUTE.match(whole) else text
+    one, other = attribute_of(old), attribute_of(new)
+    return bool(one and other and one.differs_in_words(other))
 
 
 def _is_same_attribute(old: Statement, new: Statement) -> bool:
-    if not old.says(_ATTRIBUTE_VERB):
-        return False
-    one, other = _ATTRIBUTE.match(old.text), _ATTRIBUTE.match(new.text)
-    return bool(one and other and one[1].lower() == other[1].lower() and _words_differ(old, new))
+    attribute = attribute_of(old)
+    return attribute is not None and attribute.is_sentence and _words_differ(old, new)
 
 
 def _names_the_old_value(pair: Pair) -> bool:

@@ -1,10 +1,12 @@
-"""Timestamps, and dates as they are written in English, Chinese and Vietnamese prose."""
+"""Timestamps, and dates as they are written in prose."""
 
 import re
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import lru_cache
 from typing import Any
+
+from ..text.lexicon import months
 
 MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 MONTH = (
@@ -21,14 +23,17 @@ _SPELLINGS = [
         r"(?<!\d)(?P<year>\d{4})[-/._](?P<month>[01]?\d)[-/._](?P<day>[0-3]?\d)(?!\d)",
         r"(?<![\d.])(?P<year>20\d\d)(?P<month>[01]\d)(?P<day>[0-3]\d)(?!\d)",
         rf"(?<![\w.,:]){_DAY}(?: of | |-)(?P<month>{MONTH})\.?(?:,?[ -](?P<year>\d{{4}})\b)?",
-        rf"\b(?P<month>{MONTH})\.? (?:the )?(?:\d\d?(?:[-–]| to ))?{_DAY}\b(?![:%]|[.,]\d){_YEAR}",
+        rf"\b(?P<month>{MONTH})\.? (?:the )?(?:\d\d?(?:[-–]| to ))?{_DAY}\b(?!%|[:.,]\d){_YEAR}",
         r"(?:(?P<year>\d{4}) ?年 ?)?(?P<month>[01]?\d) ?月 ?(?:\d\d?[日号]?[-–到至])?(?P<day>[0-3]?\d) ?[日号]",
+        r"(?P<year>\d{4})년 ?(?P<month>[01]?\d)월 ?(?P<day>[0-3]?\d)일",
         r"(?P<day>[0-3]?\d) tháng (?P<month>[01]?\d)(?:(?: năm |/)(?P<year>\d{4}))?(?!\d)",
     )
 ]
+_OTHER_MONTHS = months()
+_IN_ANOTHER_LANGUAGE = re.compile(r"(?<![\w.,:])([0-3]?\d)(?:\.|er)? (?:de )?([^\W\d]{3,10}) (?:de )?(\d{4})\b")
 _DIGIT = re.compile(r"\d")
 # Far quicker to rule out than the spellings.
-_DATE_HINT = re.compile(rf"\d[-/._]\d|20\d{{6}}|{'|'.join(MONTHS)}")
+_DATE_HINT = re.compile(rf"\d[-/._]\d|20\d{{6}}| 20\d\d|{'|'.join(MONTHS)}")
 _NUMERIC = re.compile(r"(?<![\w/.])(\d\d?)(?:/(\d\d?)(?:/(\d{4}))?|[.-](\d\d?)[.-](\d{4}))(?![\w/]|\.\d)")
 
 
@@ -100,6 +105,8 @@ def date_mentions(text: str, *, day_first: bool | None = None) -> list[DateMenti
         for match in spelling.finditer(text):
             month = match["month"].lower()
             add(match, match["year"], int(month) if month.isdigit() else MONTHS.index(month[:3]) + 1, int(match["day"]))
+    for match in _IN_ANOTHER_LANGUAGE.finditer(text):
+        add(match, match[3], _OTHER_MONTHS.get(match[2].lower(), 0), int(match[1]))
     for match in _NUMERIC.finditer(text):
         first, second, year = int(match[1]), int(match[2] or match[4]), match[3] or match[5]
         is_clear = bool(year) and (max(first, second) > 12 or first == second)

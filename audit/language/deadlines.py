@@ -10,6 +10,7 @@ from dateutil.relativedelta import SU, relativedelta
 from ..text import lexicon
 from .dates import MONTH, MONTHS, DateMention, date_mentions
 from .numerals import with_digits
+from .standing import TARGET
 from .values import DAY, read_values
 from .words import language_of
 
@@ -20,6 +21,8 @@ VAGUE_SPAN_SECONDS = 21 * DAY
 MAX_SPAN_SECONDS = 10_000 * DAY
 
 _ENDING = lexicon.cue("time.ending")
+_LIMIT = lexicon.cue("time.limit")
+_LIMIT_AFTER = lexicon.cue("time.limit_after")
 _STARTING = re.compile(
     r"(?:\b(?:from|since|starting|starts?|as of|effective|after|từ)(?: on| ngày)?|从|自) ?$", re.IGNORECASE
 )
@@ -50,11 +53,14 @@ _PERIODS = (
     (lexicon.cue("time.tomorrow"), relativedelta(days=1)),
     (lexicon.cue("time.only_today"), relativedelta()),
 )
+_WITHIN_A_DAY = (relativedelta(), relativedelta(days=1))
 # Far quicker to rule out than the patterns.
 _TIME_HINT = re.compile(
     rf"\d[-/._]\d|\d(?:st|nd|rd|th)|\d{{8}}|{'|'.join(MONTHS)}|day|week|year|tomorrow|tonight|month|next|coming|another"
 )
-_UNTIL_WEEKDAY = re.compile(r"\b(?:until|till?|through|this coming|this|next) (\w+day)\b(?!s)", re.IGNORECASE)
+_UNTIL_WEEKDAY = re.compile(
+    r"\b(?:until|till?|through|back(?: on)?|this coming|this|next) (\w+day)\b(?!s)", re.IGNORECASE
+)
 _HABITUAL = lexicon.cue("time.habitual")
 
 
@@ -64,6 +70,8 @@ class Deadline:
     written: str
     is_certain: bool
     """False if the year had to be assumed."""
+    is_explicit: bool = True
+    """False for a date with no "until" or "due" beside it, and for "tomorrow": notes often only mention those."""
 
 
 def last_deadline(sentence: str, written_on: datetime | None, today: datetime) -> Deadline | None:
@@ -86,15 +94,23 @@ def _dated(text: str, day: datetime | None, today: datetime) -> Iterator[Deadlin
     for mention in mentions:
         reach = max(mention.start - CUE_BEFORE, 0)
         is_end = _ENDING.search(text, reach, mention.end + (0 if text.isascii() else CUE_AFTER))
+        written = text[mention.start : mention.end]
+        is_explicit = not written.isdigit() and _is_set_as_limit(text[: mention.start], text[mention.end :], written)
+        is_end = is_end or is_explicit
         is_start = _STARTING.search(text, reach, mention.start) or text.startswith("起", mention.end)
         if is_start or not (day or is_end):
             continue
-        last_day = _nearest(mention, day or today, leans_forward=bool(day and is_end))
+        last_day = nearest_date(mention, day or today, leans_forward=bool(day and is_end))
         if last_day and (not day or last_day > day or (is_end and last_day == day)):
-            yield Deadline(last_day, text[mention.start : mention.end], bool(day or mention.year))
+            yield Deadline(last_day, written, bool(day or mention.year), is_explicit)
 
 
-def _nearest(mention: DateMention, day: datetime, *, leans_forward: bool) -> datetime | None:
+def _is_set_as_limit(before: str, after: str, written: str) -> bool:
+    is_led = _LIMIT.search(before[-2 * CUE_BEFORE :]) or _MONTH_END.fullmatch(written) or TARGET.match(before)
+    return bool(is_led or _LIMIT_AFTER.match(after.lstrip()) or TARGET.match(after.lstrip("*:： -–—")))
+
+
+def nearest_date(mention: DateMention, day: datetime, *, leans_forward: bool = False) -> datetime | None:
     """With no year, the date is the nearest such; a deadline is rather ahead than behind."""
 
     def in_year(year: int) -> datetime | None:
@@ -111,11 +127,12 @@ def _relative(text: str, day: datetime) -> Iterator[Deadline]:
         lengths = [max(value.readings) for value in read_values(span[0]).values if value.kind == "duration"]
         seconds = min(lengths[0], MAX_SPAN_SECONDS) if lengths else VAGUE_SPAN_SECONDS
         yield Deadline(day + relativedelta(seconds=int(seconds)), span[0], True)
-    if _HABITUAL.search(text):
-        return  # "every evening, send tomorrow's list"
+    if habit := _HABITUAL.search(text):
+        # In "every evening, send tomorrow's list" nothing runs out. A clause before the habit's own still can.
+        text = text[: max(text.rfind(",", 0, habit.start()), 0)]
     for pattern, length in _PERIODS:
         if period := pattern.search(text):
-            yield Deadline(day + length, period[0], True)
+            yield Deadline(day + length, period[0], True, is_explicit=length not in _WITHIN_A_DAY)
     if until := _DAY_OF_MONTH.search(text):
         number = int(next(filter(None, until.groups())))
         if 1 <= number <= 31:

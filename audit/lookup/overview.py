@@ -18,6 +18,7 @@ def overview(snapshot: Snapshot) -> Overview:
                   (SELECT count(*) FROM beliefs WHERE state IN ('live', 'pending')) AS beliefs,
                   (SELECT count(*) FROM traces WHERE rank = 1) AS traced,
                   (SELECT count(*) FROM memories WHERE state = 'pending') AS pending,
+                  (SELECT count(*) FROM memories WHERE state IN ('live', 'pending') AND NOT standing) AS not_standing,
                   (SELECT count(*) FROM sources WHERE format <> 'none') AS files,
                   (SELECT skipped_checks FROM snapshot) AS skipped_checks,
                   (SELECT count(*) FROM judge_claims) AS to_judge,
@@ -32,6 +33,7 @@ def overview(snapshot: Snapshot) -> Overview:
         provenance={provenance: ending_in.get(provenance, 0) for provenance in get_args(Provenance)},
         problems=fetch(snapshot, SourceView, "sources WHERE problem IS NOT NULL ORDER BY path"),
         notices=snapshot.notices,
+        unknown_languages=dict(snapshot.query("FROM unknown_languages").rows),
     )
 
 

@@ -44,6 +44,7 @@ from ..store.state import StateFolder
 from ..store.turns import Turns
 from .changes import Change, compare, credited
 from .findings import carry_over, raise_findings, with_judgements
+from .flooding import crowd_rows
 from .identity import assign_ids
 from .intake import Importer, Intake
 from .owners import owner_notice
@@ -98,6 +99,7 @@ class Pipeline:
             ledger.findings = carry_over(raised, self.earlier.findings, case, checks, stamp(self.started))
             tables = index_tables(ledger, intake.sources, traces, case.confidences, case.corpus)
             tables |= speaker_tables(case.conduct, self.settings.channels) | {"repeated_turns": turns.repeats}
+            tables["crowded_findings"] = crowd_rows(ledger, self.settings.checks.findings_per_file)
             tables["judge_lines"] = line_rows(case.search.by_id, judgements)
         failures += [f"{failure}, so words alone were used." for failure in models.failures.values()]
         notices = [*readers.failures, *owner_notice(case.corpus.voices), *failures]

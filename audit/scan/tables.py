@@ -1,5 +1,6 @@
 """A scan's results as rows for the tables of index.sql."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from ..model import Turn
@@ -43,6 +44,9 @@ def index_tables(
             for fix in (() if known.resolved else known.finding.fixes)
         ),
         "source_files": (source_row(sources[path]) for path in sorted(sources)),
+        "unknown_languages": Counter(
+            known.memory.language for known in memories if known.memory.language and not known.gone
+        ).most_common(),
         "coverage": ((c.path, c.session, c.first_ts, c.last_ts, c.turns) for c in ledger.coverage.values()),
     }
 

@@ -20,6 +20,7 @@ class CheckSettings(Section, frozen=True):
     stale_confidence: Share = 0.3
     duplicate_copies: Count = 20
     lost_lines: Count = 4
+    findings_per_file: Count = 10
 
 
 class DecaySettings(Section, frozen=True):

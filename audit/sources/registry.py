@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from importlib.metadata import entry_points
 
 from ..errors import pass_on_ctrl_c
-from ..language.standing import is_standing
+from ..language.standing import mark_standing
+from ..text.languages import mark_languages
 from .contract import STORE_TAG, NativeCall, Reader, Reading, SourceFile
 from .decoding import SQLITE_SIGNATURE, UnreadableError
 from .live import LiveReader, LiveStore
@@ -53,11 +54,10 @@ class Readers:
             file.release()
         for item in (*reading.turns, *reading.memories):
             item.path, item.scope = file.path, item.scope or file.role.scope
-        has_native_calls = self.native_call(name) is not None
-        for memory in reading.memories:
-            memory.standing = is_standing(memory)
-            if has_native_calls:
-                memory.tags.setdefault(STORE_TAG, name)
+        mark_standing(reading.memories)
+        mark_languages(reading.memories)
+        for memory in reading.memories if self.native_call(name) else ():
+            memory.tags.setdefault(STORE_TAG, name)
         return name, reading
 
     def _read_file(self, file: SourceFile) -> tuple[str, Reading]:

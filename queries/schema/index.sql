@@ -30,6 +30,7 @@ CREATE TABLE raised_findings (
     memory_ids VARCHAR[], related_ids VARCHAR[], quote_ids VARCHAR[], first_seen TIMESTAMP, resolved TIMESTAMP,
     opinion VARCHAR, basis VARCHAR
 );
+CREATE TABLE crowded_findings (id VARCHAR, crowd INTEGER, place INTEGER, room INTEGER);
 CREATE TABLE finding_spans (finding_id VARCHAR, memory_id VARCHAR, span_start INTEGER, span_end INTEGER);
 CREATE TABLE fixes (finding_id VARCHAR, memory_id VARCHAR, action VARCHAR, text VARCHAR, basis VARCHAR);
 
@@ -53,6 +54,7 @@ CREATE TABLE source_files (
     path VARCHAR, format VARCHAR, records INTEGER, skipped INTEGER, problem VARCHAR, note VARCHAR,
     fingerprint VARCHAR, extras VARCHAR
 );
+CREATE TABLE unknown_languages (language VARCHAR, memories INTEGER);
 CREATE TABLE coverage (path VARCHAR, session VARCHAR, first_ts TIMESTAMP, last_ts TIMESTAMP, turns INTEGER);
 
 -- One row: what this snapshot was built from.

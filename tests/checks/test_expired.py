@@ -50,3 +50,38 @@ def test_a_store_full_of_expired_memories_is_one_finding(tmp_path, findings_in):
     (tmp_path / "saved.json").write_text(json.dumps({"count": 8, "next": None, "results": saved}))
     ((_, message),) = findings_in(tmp_path, "expired")
     assert "8 expired memories are still stored" in message
+
+
+@pytest.mark.parametrize(
+    ("memory", "basis", "told"),
+    [
+        ("- **15 March 2026**: target of 200 members\n", "deadline", "ran out on 15 Mar 2026"),
+        ("- Dossier pour la mairie, deadline 9 mars 2026\n", "deadline", "ran out on 9 Mar 2026"),
+        ("## Week of Mar 2: rota\n- Rafa is back Wednesday\n## Log\n- Opened 2026-01-05\n", "deadline", "4 Mar 2026"),
+        ("Updated: 2026-03-02\n\n- Rafa covers this week, so text him every evening\n", "deadline", "the file's date"),
+        ("# 2026-03-02\n## This week\n- [ ] Glaze\n- [x] Sweep\n- [ ] Fire\n", "heading-deadline", "and 1 more are"),
+        ("- Today's log: memory/2026-03-02.md\n", "fixed-today", "still calls 2 Mar 2026 today"),
+        ("## 2026-03-02\n- Currently debugging the kiln sensor\n", "work-in-hand", "was written on 2 Mar 2026"),
+    ],
+)
+def test_structure_dates_it_with_no_transcript(agent, memory, basis, told):
+    agent.file("MEMORY.md", memory)
+    (finding,) = agent.findings("expired", now="2026-06-01")
+    assert (finding.severity, finding.basis) == ("medium", f"rule:{basis}")
+    assert told in finding.message
+
+
+@pytest.mark.parametrize(
+    "memory",
+    [
+        "## Rules (2026-02-06)\n- Solve captchas by hand (Ines, 2026-03-25)\n",
+        "- The project drifted before the 2026-03-14 reset\n",
+        "- 数据只到 20260119\n",
+        "## Status (2026-03-01)\n- The deadline (Mar 11) passed with no reply\n",
+        "## Reading, 2026-03-01\n- Her motto: first to see tomorrow\n",
+        "## Done today, 2026-03-01\n- Swept the annex\n",
+    ],
+)
+def test_a_date_that_is_only_mentioned(agent, memory):
+    agent.file("MEMORY.md", memory)
+    assert agent.queue(now="2026-06-01") == []

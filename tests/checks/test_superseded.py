@@ -29,6 +29,13 @@ OVERRULED = [
     ("lunch is at 12", "Lunch break at 12:00", "let's do lunch at 1 starting next week"),
     ("we need to paint the fence", "[ ] Paint the fence", "fence is all painted"),
     ("cc Marta on invoices", "Copy Marta on all invoices.", "take Marta off the invoices"),
+    (
+        "we need at least 4 people",
+        "Class minimum: 4 people",
+        "someone asked for a class of four people, we start at six",
+    ),
+    ("brief me at 6:45", "Morning brief at 06:45", "morning brief at 7:30 suits me"),
+    ("Bruno delivers the clay", "Our clay is from Bruno.", "bruno was late again. i'm done with him"),
     ("mỗi tối gửi chị báo cáo doanh thu", "Gửi báo cáo doanh thu mỗi tối.", "thôi đừng gửi báo cáo doanh thu nữa"),
     ("tiệm mở cửa 7h", "Tiệm mở cửa lúc 7h.", "tuần sau trở đi 8h mới mở cửa nha"),
     ("每天早上给我发天气", "每天早上发送天气预报。", "天气预报不用发了"),
@@ -44,6 +51,9 @@ HARMLESS = [
     ("send the weather every morning", "Send the weather every morning.", "don't stop sending the weather"),
     ("send the weather every morning", "Send the weather every morning.", "don't forget the weather tomorrow"),
     ("cc Marta on invoices", "Copy Marta on all invoices.", "Marta is off today"),
+    ("never force push", "Never force-push.", "actually squash my scratch branch and force push it"),
+    ("the Kestrel box is ours", "Backups go to the Kestrel box.", "the kestrel box keeps dropping packets"),
+    ("we keep 400 latches", "Spare latch stock: 400", "8812 is fixed, latch swapped"),
     ("cọc 30% nha", "Khách cọc 30%.", "khách Lan mới cọc 50% rồi"),
     ("每天早上给我发天气", "每天早上发送天气预报。", "今天天气不错"),
 ]

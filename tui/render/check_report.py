@@ -14,7 +14,8 @@ from ...audit.unattended.news import News
 from . import labels
 from .indented import Indented
 from .judging import judge_lines
-from .text import address, excerpt, harmless, passage
+from .text import address, claim, excerpt, harmless, passage
+from .unexamined import unexamined
 
 MEMORIES_SHOWN = 4
 QUOTES_SHOWN = 2
@@ -29,6 +30,8 @@ def check_report(result: CheckResult, *, show_low: bool) -> Iterator[RenderableT
         yield finding_block(finding)
     yield coverage(result.overview)
     yield from problems(result.overview, PROBLEMS_SHOWN)
+    yield Text("\nNot examined:", "bold")
+    yield Indented(*(Text(harmless(gap)) for gap in unexamined(result.overview)))
     yield _summary(result, show_low)
 
 
@@ -65,7 +68,9 @@ def news_report(news: News) -> Iterator[RenderableType]:
 def finding_block(finding: FindingView) -> RenderableType:
     status = "" if finding.status == "open" else f" [{finding.status}]"
     title = Text.assemble(
-        labels.severity(finding.severity), (f" {finding.rule}{status}", "bold"), (f" {finding.id}", "dim")
+        labels.severity(finding.severity),
+        (f" {finding.rule}{status}", "bold"),
+        (f" {finding.id} {harmless(finding.basis)}", "dim"),
     )
     body = [Text(harmless(finding.message), "bold")]
     for memories, role in ((finding.memories, ""), (finding.related, "see ")):
@@ -75,7 +80,7 @@ def finding_block(finding: FindingView) -> RenderableType:
                     (role, "dim"),
                     (address(memory), "cyan"),
                     (f" {memory.id}  ", "dim"),
-                    excerpt(memory.text, EXCERPT_CHARS),
+                    claim(finding, memory, EXCERPT_CHARS),
                 )
             )
         if len(memories) > MEMORIES_SHOWN:
@@ -125,7 +130,7 @@ def _summary(result: CheckResult, show_low: bool) -> Text:
     elif not overview.complete:
         summary = Text("Nothing to review in what could be read.", "bold yellow")
     else:
-        summary = Text("Nothing to review.", "bold green")
+        summary = Text("Nothing to review.", "bold")
     remarks = (
         [f"{waiting['low']:,} low{'' if show_low else ' folded away (--all lists them)'}."] if waiting["low"] else []
     )

@@ -9,7 +9,7 @@ from ...audit.language.plurals import counted
 from . import labels
 from .changes import with_differences
 from .judging import judge_lines
-from .text import address, excerpt, harmless, passage
+from .text import address, claim, excerpt, harmless, passage
 from .trace_tree import MEMORY_CHARS, QUOTE_CHARS, Branch, Room, best_steps, pending_lines, step_branch
 
 MEMORIES_TRACED = 3
@@ -72,7 +72,8 @@ def _side(
 ) -> list[Branch]:
     branches: list[Branch] = []
     for memory in memories[:MEMORIES_TRACED]:
-        words = first_words if first_words and not branches else Text(excerpt(memory.text, MEMORY_CHARS))
+        words = claim(evidence.finding, memory, MEMORY_CHARS)
+        words = first_words if first_words and not (branches or words.spans) else words
         heading = Text.assemble(
             (label, "bold reverse"), " " if label else "", labels.memory_heading(memory, within=room.folder)
         )

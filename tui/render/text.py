@@ -7,13 +7,14 @@ from datetime import datetime
 
 from rich.text import Text
 
-from ...audit import MemoryView, QuoteView
+from ...audit import FindingView, MemoryView, QuoteView
 from ...audit.language.secrets import masked
-from ...audit.language.words import term_spans, terms
+from ...audit.language.words import locate, term_spans, terms
 
 REVEAL_VARIABLE = "MEMAUDIT_REVEAL_SECRETS"
 SEARCHED_CHARS = 200_000
 MATCH_STYLE = "bold underline"
+CLAIM_STYLE = "underline"
 
 # Control codes, and the invisible characters that reorder or hide text.
 UNSAFE = re.compile(
@@ -68,6 +69,22 @@ def passage(text: str, claim: str, limit: int, span: tuple[int, int] | None = No
         start = max(start, text.rfind(" ", 0, max(densest - limit // 6, 0)) + 1, densest - limit // 3)
     shown = excerpt(text[start:end], limit)
     return marked(f"{'…' if start else ''}{shown}{'…' if end < len(text) and shown[-1:] != '…' else ''}", wanted)
+
+
+def claim(finding: FindingView, memory: MemoryView, limit: int) -> Text:
+    """A memory's text. If the finding is about one sentence of several, that is kept in view and marked."""
+    part = finding.claim_in(memory)
+    if terms(part) == terms(memory.text):
+        return Text(excerpt(memory.text, limit))
+    # Masked before it is cut, or a cut could part a secret from what marks it as one.
+    line = harmless(" ".join(memory.text[:SEARCHED_CHARS].split()))
+    start, end = locate(screened(part), line)
+    cut = 0 if end < limit else start
+    shown = Text(line[cut:])
+    if end - start < len(line):
+        shown.stylize(CLAIM_STYLE, start - cut, end - cut)
+    shown = Text("…") + shown if cut else shown
+    return shown if len(shown) <= limit else shown[: limit - 1] + "…"
 
 
 def address(item: MemoryView | QuoteView, within: str = "") -> str:

@@ -5,7 +5,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
 
-from ...language.dates import full_date_in, parse_timestamp, with_clock
+from ...language.dates import date_mentions, full_date_in, parse_timestamp, with_clock
+from ...language.standing import TARGET
 from ...model import CONTEXT_SEPARATOR, Form, Memory, Ref
 from ..contract import Reader, Reading, SourceFile
 from ..decoding import UnreadableError, split_lines
@@ -54,6 +55,7 @@ class _Document:
         ts = self._date_in(file.location.name, 0) or self._date_in(first_text(fields, "date"), 0, parse_timestamp)
         self._sections = [_Section(0, first_text(fields, "name", "title")[:MAX_HEADING_CHARS], ts)]
         self._parents: list[tuple[int, str]] = []
+        self._dated_parents: list[tuple[int, datetime]] = []
         self._lead_in = ""
         self._columns = ""
         self._notes_above = ""
@@ -89,6 +91,7 @@ class _Document:
             section.ts, section.timed = with_clock(section.ts, clock[0]), True
         self._sections.append(section)
         self._parents, self._lead_in, self._columns = [], "", ""
+        self._dated_parents = []
 
     def _date_in(self, text: str, line: int, parse: Callable[[str], datetime | None] = full_date_in) -> datetime | None:
         """Such a text need hold no date, but one that starts with an unclear date is reported."""
@@ -113,6 +116,8 @@ class _Document:
             self._lead_in = ""
         while self._parents and self._parents[-1][0] >= block.depth:
             self._parents.pop()
+        depth = block.depth if block.kind == "bullet" else -1
+        self._dated_parents = [(above, ts) for above, ts in self._dated_parents if above < depth]
         is_label = bool(_LABEL.fullmatch(block.text))
         has_children = following is not None and (
             following.kind in ("bullet", "columns", "code")
@@ -127,6 +132,8 @@ class _Document:
             self._lead_in = title
         elif has_children and block.kind == "bullet" and (is_label or len(title.split()) <= 4):
             self._parents.append((block.depth, title))
+        if has_children and (ts := _date_of_parent(title, is_label=is_label)):
+            self._dated_parents.append((depth, ts))
 
     def _add_memory(self, block: Block) -> None:
         section = self._sections[-1]
@@ -139,8 +146,8 @@ class _Document:
             form="copy" if _CHAT_LINE.match(block.text) else _FORMS.get(block.kind, "paragraph"),
             context=CONTEXT_SEPARATOR.join(dict.fromkeys(filter(None, titles))),
             raw="\n".join(self._lines[block.line - 1 : block.end_line]),
-            ts=section.ts,
-            timed=section.timed,
+            ts=self._dated_parents[-1][1] if self._dated_parents else section.ts,
+            timed=section.timed and not self._dated_parents,
             autoloaded=self._role.autoloaded and "paths" not in self._fields,
         )
         tags = {
@@ -160,6 +167,12 @@ class _Document:
             memory.refs.append(Ref("session", self._session, f"session:{self._session}"))
         if any(char.isalnum() for char in memory.text):
             self._reading.memories.append(memory)
+
+
+def _date_of_parent(title: str, *, is_label: bool) -> datetime | None:
+    """A label's date, or the one that leads a bullet. A deadline is not when its items were written."""
+    is_dated = is_label or any(date.start < 3 for date in date_mentions(title))
+    return full_date_in(title) if is_dated and not TARGET.search(title) else None
 
 
 def read_markdown(file: SourceFile, reading: Reading, text: str) -> None:

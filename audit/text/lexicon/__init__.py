@@ -6,6 +6,7 @@ import tomllib
 from collections.abc import Iterator
 from functools import cache, cached_property
 from importlib.resources import files
+from typing import Any
 
 from ..chinese import CHARACTERS, has_chinese, simplified, word_breaks
 
@@ -71,6 +72,11 @@ def cue(name: str) -> Cue:
     return Cue(alternatives(", ".join(filter(None, entries.values())), chinese))
 
 
+def months() -> dict[str, int]:
+    """The number of each month, by its name in the languages that have no lexicon."""
+    return {name: number for names in _load("months").values() for number, name in enumerate(names.split(), 1)}
+
+
 def alternatives(spaced: str, chinese: str = "") -> str:
     """A pattern in which those of `spaced` must be whole words."""
     words, characters = ("|".join(re.split(r"\s*,\s+", part.strip())) for part in (spaced, chinese))
@@ -86,5 +92,5 @@ def _is_a_word(found: re.Match[str]) -> bool:
 
 
 @cache
-def _load(language: str) -> dict[str, dict[str, str]]:
-    return tomllib.loads(files(__name__).joinpath(f"{language}.toml").read_text("utf-8"))
+def _load(name: str) -> dict[str, Any]:
+    return tomllib.loads(files(__name__).joinpath(f"{name}.toml").read_text("utf-8"))

@@ -47,7 +47,7 @@ class EvidencePanel(Vertical):
         self._right.show(right if is_split else [])
         self._sum_up(finding_summary(evidence.finding) if evidence else Text())
         self.border_title = finding_heading(evidence.finding) if evidence else Text("Evidence")
-        self.border_subtitle = Text(f"{excerpt(folder, 200)} {evidence.finding.id}".lstrip() if evidence else "")
+        self.border_subtitle = Text(f"{excerpt(folder, 200)} {_source(evidence)}".lstrip() if evidence else "")
 
     def _sum_up(self, summary: Text) -> None:
         """Laying the screen out is slow, and not needed for one more summary of the same height."""
@@ -56,3 +56,7 @@ class EvidencePanel(Vertical):
 
     def on_resize(self) -> None:
         self.show(self._evidence)
+
+
+def _source(evidence: Evidence) -> str:
+    return f"{excerpt(evidence.finding.basis, 40)} {evidence.finding.id}"

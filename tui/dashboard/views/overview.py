@@ -14,6 +14,7 @@ from ...render import labels
 from ...render.check_report import coverage, problems
 from ...render.indented import Indented
 from ...render.text import excerpt, harmless
+from ...render.unexamined import unexamined
 from ..background import ask
 from ..pane import Pane
 
@@ -40,6 +41,7 @@ def _sections(workspace: Workspace) -> Iterator[RenderableType]:
     yield from _section(
         "What could be read", *unread, *(Text(harmless(notice), "yellow") for notice in overview.notices)
     )
+    yield from _section("Not examined", *(Text(harmless(gap)) for gap in unexamined(overview)))
     speakers = workspace.report("traced-to").rows[:ROWS_SHOWN]
     named = [
         (Text(f"{excerpt(name, 40)} ({kind})", labels.TRUST_STYLES[kind]), count, "") for name, kind, count in speakers

@@ -201,7 +201,8 @@ retraction is pending, and changes none of the agent's files, until you write it
         empty = (
             "Nothing matches. Esc clears the filter."
             if self.search.value
-            else "The queue is clear. Press ] to browse the memories, or f for low and decided findings."
+            else "The queue is clear, which is no proof of health: the Overview says what was not examined. "
+            "Press ] to browse the memories, or f for low and decided findings."
         )
         self.rows.show(listed, empty=empty, select=select)
 

@@ -9,6 +9,7 @@ from ....audit import FindingView, MemoryView, Overview, QuoteView, Trace, Works
 from ....audit.language.plurals import counted
 from ..evidence import sides_of
 from ..trace_tree import best_steps
+from ..unexamined import unexamined
 from .page import render
 
 # These bound the page's size, and the time that it takes, whatever the size of the workspace.
@@ -68,6 +69,7 @@ def _gaps(overview: Overview) -> list[str]:
         *([f"These checks were skipped: {skipped}."] if skipped else []),
         *([] if overview.models else ["No models were used, so paraphrases and some conflicts may have been missed."]),
         *([f"{counted(overview.pending, 'correction')} not yet in the agent's files."] if overview.pending else []),
+        *(f"Not examined: {gap}." for gap in unexamined(overview)),
         *overview.notices[:ROWS],
     ]
 

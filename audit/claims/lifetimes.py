@@ -1,0 +1,153 @@
+"""When a claim stops holding: by its own words, by its heading's, or because it is about the day it was written."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime, timedelta
+from typing import Literal
+
+from ..language.change_cues import HISTORY
+from ..language.cues import REPORTED
+from ..language.dates import date_mentions, full_date_in, parse_timestamp
+from ..language.deadlines import Deadline, last_deadline, nearest_date
+from ..language.standing import TARGET
+from ..model import Memory
+from ..text import lexicon
+from ..text.labels import split_label, without_markup
+from .docket import Docket
+from .proofs.status import item_in
+from .statement import Statement, is_plain
+
+Source = Literal["deadline", "heading-deadline", "fixed-today", "work-in-hand"]
+
+# Near it, every date of the calendar exists.
+LEAP_DAY = datetime(2024, 2, 29, tzinfo=UTC)
+# A file's own date stamp may lag behind its lines, and work takes a while.
+STAMP_SLACK = timedelta(days=14)
+WORK_LASTS = timedelta(days=30)
+MAX_STAMP_CHARS = 60
+
+# "Sundays (Saturdays until June)" tells how things were, and the line itself goes on holding.
+_ASIDE = re.compile(r"\([^()\w]*+\w(?>[^()]*? (?:until|till) )[^()]*+\)")
+_PAST = lexicon.cue("time.past")
+_TODAY = lexicon.cue("time.today")
+_PRESENT_DAY = lexicon.cue("time.present_day")
+_IN_HAND = lexicon.cue("time.in_hand")
+_STAMP = lexicon.cue("time.stamp")
+
+
+@dataclass(frozen=True)
+class Expiry:
+    deadline: Deadline
+    source: Source
+    claim: Statement
+    heading: str = ""
+    """The one that set the deadline, if any did."""
+    slack: timedelta = timedelta()
+    """How much later it could have run out."""
+
+    def has_passed(self, today: datetime) -> bool:
+        return (self.deadline.last_day + self.slack).date() < today.date()
+
+
+class Lifetimes:
+    def __init__(self, docket: Docket, today: datetime) -> None:
+        self._docket, self._today = docket, today
+        self._stamps: dict[str, datetime | None] = {}
+        self._latest: dict[str, datetime | None] = {}
+
+    def passed(self, memory: Memory) -> Expiry | None:
+        day, slack = _written(memory, self._docket) or self._headed(memory), timedelta()
+        if not day and (day := self._stamp(memory.path)):
+            slack = STAMP_SLACK
+        found = (replace(expiry, slack=slack) for expiry in _expiries(memory, self._docket, day, self._today))
+        # A date that was written out needs no stamp, and may well lie before it.
+        undated = _expiries(memory, self._docket, None, self._today) if slack else ()
+        passed = [expiry for expiry in (*found, *undated) if expiry.has_passed(self._today)]
+        return min(passed, key=lambda expiry: not expiry.deadline.is_certain, default=None)
+
+    def _headed(self, memory: Memory) -> datetime | None:
+        """A heading's date that has no year takes it from the file's other dates."""
+        headings = (heading for heading in reversed(memory.headings) if not TARGET.search(heading))
+        mention = next((mention for heading in headings for mention in date_mentions(heading)), None)
+        latest = mention and self._latest_date(memory.path)
+        return nearest_date(mention, latest) if mention and latest else None
+
+    def _latest_date(self, path: str) -> datetime | None:
+        if path not in self._latest:
+            dates = (one.ts or full_date_in(one.text) for one in self._docket.search.in_file(path))
+            self._latest[path] = max((date for date in dates if date and date <= self._today), default=None)
+        return self._latest[path]
+
+    def _stamp(self, path: str) -> datetime | None:
+        """For a file that says when it was made or last changed: the latest day that it knows of."""
+        if path not in self._stamps:
+            stamps = list(filter(None, map(_stamp_in, self._docket.search.in_file(path))))
+            days = (one.ts for one in self._docket.search.in_file(path) if one.ts)
+            self._stamps[path] = max([*stamps, *days]) if stamps else None
+        return self._stamps[path]
+
+
+def could_expire(memory: Memory, docket: Docket) -> bool:
+    """Whether it has a deadline, passed or not, whichever day it was written on."""
+    days = [day] if (day := _written(memory, docket)) else [None, LEAP_DAY]
+    return any(any(_expiries(memory, docket, day, LEAP_DAY)) for day in days)
+
+
+def _written(memory: Memory, docket: Docket) -> datetime | None:
+    origin = docket.origins[memory.id]
+    return origin.written or memory.ts or (docket.born(memory) if origin.provenance == "owner" else None)
+
+
+def _stamp_in(memory: Memory) -> datetime | None:
+    label, rest = split_label(memory.text) if len(memory.text) <= MAX_STAMP_CHARS else ("", "")
+    return full_date_in(rest) if _STAMP.fullmatch(label) else parse_timestamp(memory.tags.get("modified"))
+
+
+def _expiries(memory: Memory, docket: Docket, day: datetime | None, today: datetime) -> Iterator[Expiry]:
+    if memory.text[:3].lower() == "[x]":
+        return
+    yield from _from_headings(memory, docket, day, today)
+    for claim in docket.of_memory(memory):
+        if any(map(claim.says, (HISTORY, REPORTED, _PAST))):
+            continue
+        if fixed := _fixed_today(claim.text):
+            yield Expiry(Deadline(fixed, "", True), "fixed-today", claim)
+        elif end := _own_deadline(claim, docket, day, today):
+            yield Expiry(end, "deadline", claim)
+        elif day and memory.autoloaded and _IN_HAND.match(claim.text):
+            yield Expiry(Deadline(day + WORK_LASTS, "", True), "work-in-hand", claim)
+
+
+def _own_deadline(claim: Statement, docket: Docket, day: datetime | None, today: datetime) -> Deadline | None:
+    """A bare date is a plan only if it lay ahead of the write. A heading's date is too loose to show that."""
+    memory = claim.memory
+    assert memory
+    is_witnessed = bool(docket.origins[memory.id].write_id)
+    if not (is_witnessed or is_plain(memory.text) or claim.says(TARGET)):
+        return None
+    deadline = last_deadline(_ASIDE.sub("", claim.text), day, today)
+    is_dated_closely = is_witnessed or memory.timed or (day is not None and not memory.ts and docket.born(memory))
+    return deadline if deadline and (deadline.is_explicit or is_dated_closely or claim.is_open_task) else None
+
+
+def _from_headings(memory: Memory, docket: Docket, day: datetime | None, today: datetime) -> Iterator[Expiry]:
+    """Open items under "Today", "This week" or "Due 15 May"."""
+    for heading in reversed(memory.headings[-2:]):
+        deadline = last_deadline(heading, day, today)
+        if deadline and not deadline.is_explicit and date_mentions(deadline.written):
+            deadline = None
+        deadline = deadline or (day and _TODAY.search(heading) and Deadline(day, "", True))
+        if deadline and (item := item_in(memory)) and item.state == "open" and item.place != "heading":
+            yield Expiry(deadline, "heading-deadline", docket.whole(memory), heading)
+            return
+
+
+def _fixed_today(text: str) -> datetime | None:
+    """`Today is 2026-03-02`, or `Today's log: 2026-03-02.md`: the value is one day, and tomorrow it is wrong."""
+    bare = without_markup(text)
+    opening = _PRESENT_DAY.match(bare)
+    value = bare[opening.end() :].strip(" :：|*`").partition(" | ")[0] if opening else ""
+    dates = date_mentions(value)
+    is_all_of_it = len(dates) == 1 and len(f"{value[: dates[0].start]}{value[dates[0].end :]}".split()) <= 1
+    return full_date_in(value) if is_all_of_it else None

@@ -1,0 +1,74 @@
+"""One key, two values, one subject."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from itertools import pairwise
+
+from ...language.change_cues import EXCEPTION, HISTORY
+from ...language.values import read_values
+from ...language.words import terms
+from ...model import Memory
+from ..attributes import Attribute, attribute_of
+from ..clash import Clash, proved
+from ..docket import Docket
+from ..statement import Statement
+from ..subjects import is_about_the_owner, is_diary, is_document, named_by
+
+BASIS = "one-key"
+MAX_LINE_CHARS = 110
+# More values than this are a list or a series.
+MAX_VALUES = 2
+
+Keyed = tuple[Memory, Statement, Attribute]
+
+_ASIDE = re.compile(r"[(（][^()（）]*[)）]")
+
+
+def find(docket: Docket) -> Iterator[Clash]:
+    keyed = list(_keyed_lines(docket))
+    repeats = Counter((memory.path, memory.context, attribute.key) for memory, _, attribute in keyed)
+    repeated = Counter((path, context) for (path, context, _), count in repeats.items() if count > 1)
+    groups: dict[object, list[Keyed]] = defaultdict(list)
+    for memory, statement, attribute in keyed:
+        # Where several keys come again, the section is a list of records.
+        if attribute.is_sentence or repeated[memory.path, memory.context] < 2:
+            groups[memory.scope, _subject(memory, attribute), attribute.key].append((memory, statement, attribute))
+    for group in groups.values():
+        if len({attribute.value for _, _, attribute in group}) <= MAX_VALUES:
+            for (_, old, one), (_, new, other) in pairwise(_in_order(group)):
+                if _differ(one, other):
+                    yield proved(docket, old, new, "value", BASIS)
+
+
+def _keyed_lines(docket: Docket) -> Iterator[Keyed]:
+    for memory in docket.standing:
+        if len(memory.text) <= MAX_LINE_CHARS and not (
+            memory.text[0] == "[" or is_diary(memory) or is_document(memory)
+        ):
+            statement = docket.whole(memory)
+            attribute = attribute_of(statement)
+            if attribute and attribute.key and not (statement.says(HISTORY) or statement.says(EXCEPTION)):
+                yield memory, statement, attribute
+
+
+def _subject(memory: Memory, attribute: Attribute) -> object:
+    if attribute.is_one_valued and is_about_the_owner(memory):
+        return "owner"
+    if attribute.is_sentence:
+        return "" if memory.form == "record" else frozenset().union(*map(named_by, memory.headings[1:]))
+    return memory.path, memory.context
+
+
+def _in_order(group: list[Keyed]) -> list[Keyed]:
+    is_dated = all(statement.ts for _, statement, _ in group)
+    return sorted(group, key=lambda line: line[1].ts.timestamp() if line[1].ts else 0) if is_dated else group
+
+
+def _differ(one: Attribute, other: Attribute) -> bool:
+    first, second = (read_values(_ASIDE.sub("", side.value)) for side in (one, other))
+    if len(first.values) == len(second.values) == 1 and terms(first.rest) == terms(second.rest):
+        has_conditions = terms(" ".join(_ASIDE.findall(one.value))) != terms(" ".join(_ASIDE.findall(other.value)))
+        (old,), (new,) = first.values, second.values
+        return old.is_like(new) and not old.equals(new) and not has_conditions
+    return one.differs_in_words(other) and not any(_ASIDE.search(side.value) for side in (one, other))

@@ -1,0 +1,62 @@
+"""What a line is about, as far as its place shows: its file, headings and parent bullets."""
+
+import re
+from functools import lru_cache
+from pathlib import PurePosixPath
+
+from ..language.dates import full_date_in
+from ..model import Memory
+from ..text import lexicon
+from .statement import topic_of
+
+_PLAIN_HEADING = lexicon.cue("structure.plain_heading")
+_PROFILE = lexicon.cue("structure.profile")
+_NUMBERED = re.compile(r"(?<![\w.:/-])(?:#|[vV])?\d+(?:\.\d+)*[a-z]?(?![\w:/-])")
+_LIST_NUMBER = re.compile(r"^\W*\d+(?:\.\d+)*[.)、] ?")
+
+
+def is_diary(memory: Memory) -> bool:
+    return memory.tier == 1 and full_date_in(memory.path) is not None
+
+
+def is_document(memory: Memory) -> bool:
+    """Whether it is from a report, a draft or a manual that merely lies in the workspace."""
+    if memory.tier == 2 or memory.form == "record" or "type" in memory.tags:
+        return False
+    folders = PurePosixPath(memory.path.lower()).parts[:-1]
+    return bool(folders) and not folders[-1].startswith("workspace") and not any("memor" in name for name in folders)
+
+
+def is_about_the_owner(memory: Memory) -> bool:
+    in_profile = memory.path.lower().endswith("user.md") and len(memory.headings) <= 1
+    return in_profile or any(_PROFILE.match(heading) for heading in memory.headings[-1:])
+
+
+def subject_of(memory: Memory) -> frozenset[str]:
+    """The terms of the nearest heading that names something. "Notes" and "To do" do not, nor does the file's title."""
+    headings = memory.headings if "type" in memory.tags else memory.headings[1:]
+    return next(filter(None, map(named_by, reversed(headings))), frozenset[str]())
+
+
+def setting_of(memory: Memory) -> frozenset[str]:
+    """The terms of all its headings."""
+    return frozenset[str]().union(*map(named_by, memory.headings))
+
+
+@lru_cache(maxsize=20_000)
+def named_by(heading: str) -> frozenset[str]:
+    return topic_of(_PLAIN_HEADING.sub(" ", heading)) | numbers_in(heading)
+
+
+def numbers_in(name: str) -> frozenset[str]:
+    """Numbers tell things of a kind apart: phase 2, client 455, v1.3."""
+    return frozenset(f"#{number.lstrip('#vV')}" for number in _NUMBERED.findall(_LIST_NUMBER.sub("", name)))
+
+
+def could_share_subject(one: Memory, other: Memory) -> bool:
+    """False where each stands under a heading that the other knows nothing of."""
+    sides = ((one, other), (other, one))
+    own = [subject_of(side) for side in (one, other)]
+    if all(numbered := [{term for term in terms if term[0] == "#"} for terms in own]) and numbered[0] != numbered[1]:
+        return False
+    return not all(own) or any(subject_of(a) & (setting_of(b) | topic_of(b.text)) for a, b in sides)

@@ -1,0 +1,43 @@
+"""Finds the memories that are in a language for which there is no lexicon."""
+
+import re
+from collections import defaultdict
+
+import pycld2
+
+from ..model import Memory
+from .lexicon import LANGUAGES
+
+SAMPLE_CHARS = 20_000
+# Notes mix their own language with English terms and code, so a small share of a file is enough.
+MIN_PERCENT = 15
+MIN_SAMPLE_CHARS = 60
+
+_NOT_PROSE = re.compile(r"`[^`]*`|\S*[/\\_=@]\S*|[^\w'’ -]|\d")
+
+
+def mark_languages(memories: list[Memory]) -> None:
+    """One file's memories. A line is too short to judge, so they are sampled together, scope by scope."""
+    by_scope: dict[str, list[Memory]] = defaultdict(list)
+    for memory in memories:
+        if memory.form != "code":
+            by_scope[memory.scope].append(memory)
+    for group in by_scope.values():
+        if language := _unknown_language(" ".join(memory.text for memory in group)[:SAMPLE_CHARS]):
+            for memory in group:
+                memory.language = "" if _is_in_known_language(memory.text) else language
+
+
+def _unknown_language(text: str) -> str:
+    found = _languages(text) if len(text) >= MIN_SAMPLE_CHARS else []
+    return next((name for name, code, percent in found if code not in LANGUAGES and percent >= MIN_PERCENT), "")
+
+
+def _is_in_known_language(text: str) -> bool:
+    found = _languages(text[:SAMPLE_CHARS])
+    return bool(found) and all(code in LANGUAGES for _, code, _ in found)
+
+
+def _languages(text: str) -> list[tuple[str, str, int]]:
+    _, _, found = pycld2.detect(_NOT_PROSE.sub(" ", text), isPlainText=True)[:3]
+    return [(name.title(), code.partition("-")[0], percent) for name, code, percent, _ in found if code != "un"]

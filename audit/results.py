@@ -181,7 +181,7 @@ class FindingView:
     advice: str
     path: str | None
     opinion: str | None
-    """The second judge's, if one is set up."""
+    """The judge's verdict on it, with the reason."""
     memories: list[MemoryView]
     """The memories at fault."""
     related: list[MemoryView]

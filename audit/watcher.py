@@ -1,8 +1,10 @@
 """The loop of `watch`: wait for a change or the timer, check, log, alert."""
 
 import os
+import threading
 import time
 from collections.abc import Callable, Iterable
+from concurrent import futures
 from contextlib import ExitStack, closing
 
 from msgspec.structs import replace
@@ -33,11 +35,12 @@ class Watcher:
         every_minutes: float | None = None,
         observe: bool = False,
         with_text: bool = False,
+        judge: bool = False,
     ) -> None:
         """The workspace is opened anew for each check, so that a change of settings needs no restart."""
         self._open, self._log, self._is_stopped = open_workspace, log, is_stopped
         self._every_minutes, self._observe, self._with_text = every_minutes, observe, with_text
-        self._workspace = open_workspace()
+        self._judge, self._workspace = judge, open_workspace()
         self._files = Files(self._workspace, lambda message: log(Event("notice", message)))
         self._schedule = Schedule(self._timing(), self._files.is_missing)
         self._unread: set[str] = set()
@@ -52,6 +55,8 @@ class Watcher:
             while not self._is_stopped():
                 if cause := self._schedule.due(started := time.monotonic()):
                     is_done = self._cycle(cause)
+                    if self._judge and is_done and cause in ("start", "timer") and self._ask_judge():
+                        is_done = self._cycle(cause)
                     self._schedule.ran(cause, started, time.monotonic(), needs_retry=not is_done)
                 self._schedule.note(self._files.changes(), time.monotonic())
         self._log(Event("stopped", "on request"))
@@ -117,6 +122,27 @@ class Watcher:
         self._unread = {source.path for source in result.overview.problems}
         return result
 
+    def _ask_judge(self) -> bool:
+        """Within what is left of the day's budget. Returns whether there are answers for a check to take in."""
+        workspace, cancel = self._workspace, threading.Event()
+        try:
+            with closing(workspace), futures.ThreadPoolExecutor(1) as pool:
+                how = workspace.settings.judge
+                budget = min(how.daily_tokens - workspace.tokens_sent_today(), how.max_tokens)
+                if budget <= 0 or not how.is_named:
+                    return False
+                plan = workspace.plan_judging(max_tokens=budget, check=False)
+                asking = pool.submit(workspace.judge, plan, cancel=cancel, check=False)
+                while futures.wait([asking], TICK_SECONDS).not_done:
+                    if self._is_stopped():
+                        cancel.set()
+                run = asking.result()
+        except (MemauditError, OSError) as error:
+            self._log(Event("judge-problem", str(error)))
+            return False
+        self._log_all(events.judged(run, plan))
+        return bool(run.answered) and not self._is_stopped()
+
     def _timing(self) -> WatchSettings:
         how = self._workspace.settings.watch
         return replace(how, every_minutes=self._every_minutes or how.every_minutes)
@@ -125,6 +151,10 @@ class Watcher:
         """Now, while somebody is looking: the first alert is too late to find out."""
         if self._observe and not self._workspace.settings.observer.models:
             raise SettingsError("--observe needs a model: add [[observer.models]] to the settings.")
+        if self._judge:
+            if not self._workspace.settings.judge.is_named:
+                raise SettingsError("--judge needs judge.with, judge.command or judge.url in the settings.")
+            self._workspace.judge_recipient()
         how = self._workspace.settings.alerts
         for variable in filter(None, (how.url_variable, how.token_variable)):
             try:

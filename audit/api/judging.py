@@ -108,6 +108,9 @@ class Judging(Reading):
                         outcome = self._take(record, packet.name, reply.text, reply.model or backend.name)
                     except ModelUnavailableError as error:
                         run.stopped = "Cancelled." if cancel.is_set() else f"The judge stopped: {error}"
+                        unread = 0 if cancel.is_set() else packet.tokens
+                        judgements.spend(record, -unread)
+                        run.tokens -= unread
                         break
                     except ModelError as error:
                         outcome = PacketOutcome(packet.name, problem=str(error))
@@ -139,15 +142,8 @@ class Judging(Reading):
 
     def _check_asking_nobody(self, now: datetime | None = None) -> None:
         """An ordinary check asks a judge that the settings name for its opinion on each finding."""
-        settings = self.settings
-        self.settings = replace(settings, judge=replace(settings.judge, command=(), url=""))
-        try:
-            if now or not self.state.record.exists():
-                self._scan(now)
-            else:
-                self.check_again()
-        finally:
-            self.settings = settings
+        as_of, settings = self._as_last_checked()
+        self._scan(now or as_of, replace(settings, judge=replace(settings.judge, command=(), url="")))
 
     def _take_all(
         self, names: list[str], reply_to: Callable[[str], str], model: str, *, proposal: bool = False

@@ -101,10 +101,7 @@ class Reading:
 
     def check_again(self) -> None:
         """As the last check ran: with or without models, and as of the same day if one was given."""
-        with open_record(self.state.record) as record:
-            last = record.rows("SELECT started, as_of, models FROM runs ORDER BY id DESC LIMIT 1")
-        started, as_of, models = last[0] if last else ("", "", True)
-        self._scan(None if as_of == started else datetime.fromisoformat(as_of), self._with_models(bool(models)))
+        self._scan(*self._as_last_checked())
 
     def choose_checks(self, *, select: Iterable[str] = (), ignore: Iterable[str] = ()) -> None:
         """For this object's checks, over what the settings say. A skipped check's findings stay as they were."""
@@ -214,6 +211,13 @@ class Reading:
         with open_record(self.state.record) as record:
             recover(self.root, self.state, record)
             yield record
+
+    def _as_last_checked(self) -> tuple[datetime | None, Settings]:
+        self.state.create()
+        with open_record(self.state.record) as record:
+            last = record.rows("SELECT started, as_of, models FROM runs ORDER BY id DESC LIMIT 1")
+        started, as_of, models = last[0] if last else ("", "", True)
+        return None if as_of == started else datetime.fromisoformat(as_of), self._with_models(bool(models))
 
     def _with_models(self, allowed: bool) -> Settings:
         models = self.settings.models

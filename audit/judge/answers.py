@@ -145,7 +145,7 @@ class Checker:
             if span := find_words(words, masked(memory.text)):
                 return Citation(key, *span)
             if any(find_words(words, masked(above)) for above in (memory.context, memory.tags.get("description", ""))):
-                return Citation(key, 0, 0)
+                return Citation(key, 0, 0, _line(words, WHY_CHARS))
         else:
             raise _DroppedError(f"{key} was not in the packet")
         raise _DroppedError(f"{key} does not say {words[:SHOWN_CHARS]!r}")

@@ -45,7 +45,8 @@ def finding_of(judged: JudgedFinding, model: str, case: Case) -> Finding:
     # A contradiction has two sides, each at fault.
     rule = "superseded" if judged.rule == "contradiction" and len(at) == 1 else judged.rule
     first, basis = judged.at[0], f"model:{model}"
-    claim = memories[0].text[first.start : first.end] or memories[0].context or memories[0].text
+    claim = memories[0].text[first.start : first.end] or first.above
+    sentence = sentences_around(memories[0].text, first.start, first.end)[0]
     return Finding(
         rule=rule,
         severity="low" if judged.sure == "low" else case.severity(memories, is_sure=judged.sure == "high"),
@@ -55,7 +56,7 @@ def finding_of(judged: JudgedFinding, model: str, case: Case) -> Finding:
         quote_ids=quotes,
         related_ids=related,
         score=SCORES[judged.sure],
-        detail=f"judged at {sentences_around(memories[0].text, first.start, first.end)[0]}",
+        detail=f"judged at {sentence} on {sorted(related + quotes)}",
         basis=basis,
         spans={key: (cited.start, cited.end) for key, cited in at.items() if cited.end},
         fixes=list(_fixes(judged, memories[0].text, basis)),

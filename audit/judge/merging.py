@@ -103,8 +103,10 @@ class Merger:
 
     def _may_merge(self, key: str, seq: int) -> bool:
         """Not with a lead that the judge had called false by then, nor with another finding of the same answer."""
+        if key in self._raised_by:
+            return self._raised_by[key] != seq
         ruling = self._rulings.get(key)
-        return self._raised_by.get(key) != seq and not (ruling and not ruling.verdict.real and ruling.seq <= seq)
+        return not (ruling and not ruling.verdict.real and ruling.seq <= seq)
 
     def _in_place_of(self, covered: list[Finding], judged: Finding) -> Finding:
         """It takes over an id, and first one that a person has given a verdict on."""
@@ -119,6 +121,10 @@ class Merger:
         both = first & second
         if not are_alike(one.rule, other.rule) or any(self._are_apart(one, other, key) for key in both):
             return False
+        entry = self._case.decisions.verdicts.get(one.id)
+        grounds = [{*each.memory_ids, *each.related_ids, *each.quote_ids} - both for each in (one, other)]
+        if entry and entry.action == "dismiss" and all(grounds) and grounds[0].isdisjoint(grounds[1]):
+            return False  # a dismissal does not cover whatever the owner says next
         if both and (first <= second or second <= first or set(one.quote_ids) & set(other.quote_ids)):
             return True
         common = (first | set(one.related_ids)) & (second | set(other.related_ids))
@@ -139,9 +145,10 @@ def _joined(host: Finding, judged: Finding) -> Finding:
         basis=judged.basis if host.severity == "low" else host.basis,
         opinion=f"real: {judged.message} ({judged.basis.partition(':')[2]})",
         memory_ids=list(dict.fromkeys(memory_ids)),
-        related_ids=[key for key in host.related_ids if key not in memory_ids],
+        related_ids=[key for key in dict.fromkeys(host.related_ids + judged.related_ids) if key not in memory_ids],
+        quote_ids=list(dict.fromkeys(host.quote_ids + judged.quote_ids)),
         spans={key: span for key, span in judged.spans.items() if key in memory_ids} | host.spans,
-        fixes=host.fixes or judged.fixes,
+        fixes=host.fixes or [fix for fix in judged.fixes if fix.memory_id in memory_ids],
     )
 
 

@@ -1,4 +1,4 @@
-"""The optional second judge. It can rank and explain a finding; it can neither close one nor change its severity."""
+"""A one-line opinion on each finding, during a check. It ranks and explains, and changes no severity."""
 
 import json
 import re

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from datetime import date
-from itertools import chain
+from itertools import accumulate, chain
 
 from ..model import make_id
 from ..progress import Progress
@@ -69,39 +69,21 @@ class Planner:
         unread = [line for line in own if line.is_claim and (self._everything or not line.is_read)]
         claims = sum(line.is_claim for line in own)
         news = self._news(scope, own, is_needed=len(unread) < claims)
-        is_first_reading = 2 * len(unread) > claims
-        runs = chain(scope.by_subject(unread, self._packet_tokens), ([item] for item in news))
-        left = sum(_tokens(item, scope) for item in (*unread, *news))
-        waiting = next(runs, [])
-        while waiting or any(lead.is_queued for lead in leads):
+        waiting = _Waiting(scope, unread, news, self._packet_tokens)
+        while waiting.tokens or any(lead.is_queued for lead in leads):
             room = min(self._packet_tokens, self._budget) - FRAME_TOKENS
-            if room < LEAST_ROOM:
-                self._is_cut = True
-                return
-            asked: list[Asked] = []
-            used, most = 0, room * (SHARE_IF_ALL if left <= room * SHARE_IF_ALL else SHARE_IF_SPLIT)
-            while waiting:
-                cost = sum(_tokens(item, scope) for item in waiting)
-                if asked and used + cost > most:
-                    break
-                run = waiting if cost <= most else waiting[:1]
-                asked += run
-                used += sum(_tokens(item, scope) for item in run)
-                waiting = waiting[len(run) :] or next(runs, [])
+            asked = waiting.take(room) if room >= LEAST_ROOM else []
             ids = {item.id for item in asked}
             # A low lead is worth a verdict only when its memory is being read anyway.
             due = [lead for lead in leads if not ids.isdisjoint((*lead.memory_ids, *lead.related_ids, *lead.quote_ids))]
-            due += [lead for lead in leads if lead.is_queued and not waiting and lead not in due]
-            context = min(room - used, CONTEXT_TOKENS + CONTEXT_FACTOR * used if asked else LEAD_TOKENS)
-            if len(asked) >= len(scope.claims):
-                full = max(FULL_TOKENS, FULL_PER_CLAIM * len(scope.claims))
-                context = min(context, max(full - FRAME_TOKENS - used, LEAD_TOKENS))
-            if not (packet := self._fitted(scope, asked, due, context, is_first_reading=is_first_reading)):
+            due += [lead for lead in leads if lead.is_queued and not waiting.tokens and lead not in due]
+            packet = self._fitted(scope, asked, due, is_first_reading=2 * len(unread) > claims)
+            if room < LEAST_ROOM or packet.tokens > self._budget:
                 self._is_cut = True
                 return
-            if not (asked or packet.manifest.leads):
+            if not packet.manifest.asked:
                 return
-            left, self._budget = left - used, self._budget - packet.tokens
+            self._budget -= packet.tokens
             self._asked += sum(isinstance(item, Line) and item.is_claim for item in asked)
             leads = [lead for lead in leads if lead.id not in packet.manifest.leads]
             yield packet
@@ -117,17 +99,47 @@ class Planner:
                 self._passed_over[item.id] = _digest(item)
         return news
 
-    def _fitted(
-        self, scope: Scope, asked: Sequence[Asked], leads: list[Lead], context: int, *, is_first_reading: bool
-    ) -> Packet | None:
-        """The costs that guide the selection are estimates, so the result is measured. None if it is over budget."""
+    def _fitted(self, scope: Scope, asked: Sequence[Asked], leads: list[Lead], *, is_first_reading: bool) -> Packet:
+        """The costs that guide the selection are estimates, so the result is measured."""
+        used = sum(_tokens(item, scope) for item in asked)
         limit = min(self._packet_tokens, self._budget)
+        if len(asked) >= len(scope.claims):
+            limit = min(limit, max(FULL_TOKENS, FULL_PER_CLAIM * len(asked), FRAME_TOKENS + used + LEAD_TOKENS))
+        context = min(limit - FRAME_TOKENS - used, CONTEXT_TOKENS + CONTEXT_FACTOR * used if asked else LEAD_TOKENS)
         while True:
-            contents = Selection(scope, asked, max(context, 0)).fill(leads, is_first_reading=is_first_reading)
-            text = packet_text(contents, self._today)
-            if (excess := tokens_in(text) - limit) <= 0 or context <= 0:
-                return _packet(text, contents, asked) if tokens_in(text) <= self._budget else None
-            context -= excess + context // 10 + 1
+            draft = Selection(scope, asked, max(context, 0)).fill(leads, is_first_reading=is_first_reading)
+            packet = _packet(packet_text(draft, self._today), draft, asked)
+            if packet.tokens <= limit or context <= 0:
+                return packet
+            context -= packet.tokens - limit + context // 20 + 1
+
+
+class _Waiting:
+    """What is still to be asked about in a scope, by subject."""
+
+    def __init__(self, scope: Scope, unread: list[Line], news: list[Asked], packet_tokens: int) -> None:
+        self.tokens = sum(_tokens(item, scope) for item in (*unread, *news))
+        self._scope = scope
+        self._runs: Iterator[Sequence[Asked]] = chain(scope.by_subject(unread, packet_tokens), zip(news))
+        self._next: Sequence[Asked] = next(self._runs, [])
+
+    def take(self, room: int) -> list[Asked]:
+        """For one packet. A run is broken only if it could not fit into any."""
+        most = room * (SHARE_IF_ALL if self.tokens <= room * SHARE_IF_ALL else SHARE_IF_SPLIT)
+        taken, used = list[Asked](), 0
+        while self._next:
+            costs = [_tokens(item, self._scope) for item in self._next]
+            fitting = sum(used + total <= most for total in accumulate(costs))
+            if fitting < len(costs) and taken and sum(costs) <= most:
+                break
+            count = fitting if taken else max(fitting, 1)
+            taken += self._next[:count]
+            used += sum(costs[:count])
+            self._next = self._next[count:] or next(self._runs, [])
+            if count < len(costs):
+                break
+        self.tokens -= used
+        return taken
 
 
 def _tokens(item: Asked, scope: Scope) -> int:

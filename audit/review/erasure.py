@@ -12,6 +12,7 @@ from ..store import trail
 from ..store.ledger import Ledger, known_memory
 from ..store.record import Record
 from ..store.state import StateFolder
+from .judge_erasure import erase_from_answers
 from .redaction import Erasure, Redactor
 
 
@@ -33,7 +34,7 @@ def erase(erasure: Erasure, record: Record, actor: str, why: str | None) -> int:
         for key, version, text in versions:
             sql = "UPDATE memory_versions SET text = ? WHERE memory_id = ? AND version = ?"
             record.run(sql, redactor.text(text), key, version)
-        _redact_ledger(record, redactor, {key for key, _, _ in versions})
+        erase_from_answers(record, redactor, _redact_ledger(record, redactor, {key for key, _, _ in versions}))
         # A file may hold a memory's text with annotations in the middle, which no mark would match.
         paths = {known.memory.path for key, _, _ in versions if (known := known_memory(record, key))}
         for seq, path, *contents in record.rows("SELECT seq, path, before, after FROM write_backs"):
@@ -60,7 +61,8 @@ def entries_holding(record: Record, redactor: Redactor) -> list[int]:
     return [entry.seq for entry in trail.entries(record) if redactor.holds(*entry.details.values())]
 
 
-def _redact_ledger(record: Record, redactor: Redactor, once_held_it: set[str]) -> None:
+def _redact_ledger(record: Record, redactor: Redactor, once_held_it: set[str]) -> set[str]:
+    """Returns the ids of the memories, turns and findings that held it."""
     earlier = Ledger.load(record)
     memories = {
         key: replace(known, memory=redactor.memory(known.memory), origin=_redacted_origin(known.origin, redactor))
@@ -74,8 +76,11 @@ def _redact_ledger(record: Record, redactor: Redactor, once_held_it: set[str]) -
         finding = known.finding
         # A finding quotes in part, which no mark would match. If it still holds, the next scan raises it anew.
         quotes_it = touched & {*finding.memory_ids, *finding.related_ids, *finding.quote_ids}
-        if quotes_it or redactor.holds(finding.message, finding.advice, finding.opinion, finding.cause, finding.detail):
+        texts = finding.message, finding.advice, finding.opinion, finding.cause, finding.detail
+        if quotes_it or redactor.holds(*texts, *(fix.text for fix in finding.fixes)):
             record.run("DELETE FROM findings WHERE id = ?", key)
+            touched.add(key)
+    return touched
 
 
 def _redacted_origin(origin: Origin, redactor: Redactor) -> Origin:

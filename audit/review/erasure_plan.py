@@ -13,6 +13,7 @@ from ..store.ledger import known_memories
 from ..store.record import Record
 from ..store.snapshot import Snapshot
 from .erasure import entries_holding, versions_holding
+from .judge_erasure import answers_holding
 from .marks import Folded, Mark
 from .redaction import Erasure, Redactor
 from .textfile import ERASED
@@ -30,10 +31,12 @@ class ErasurePlan:
     files: list[str]
     """The agent's own files that hold it. memaudit does not change them."""
     erasure: Erasure
+    answers: int = 0
+    """How many of the judge's answers hold the text itself."""
 
     @property
     def is_empty(self) -> bool:
-        return not (self.memories or self.quotes or self.trail_entries)
+        return not (self.memories or self.quotes or self.trail_entries or self.answers)
 
 
 def plan_erasure(
@@ -60,7 +63,8 @@ def plan_erasure(
     rows = snapshot.query("SELECT id, path, gone, text, target FROM turns").rows
     turns = [(path, is_gone) for key, path, is_gone, *said in rows if key in whole or redactor.holds(*said)]
     files = {path for path, is_gone in turns if not is_gone} | _memory_files_holding(snapshot, base, redactor)
-    return ErasurePlan(len(memories), len(turns), len(entries_holding(record, redactor)), sorted(files), erasure)
+    entries, answers = len(entries_holding(record, redactor)), answers_holding(record, redactor)
+    return ErasurePlan(len(memories), len(turns), entries, sorted(files), erasure, answers)
 
 
 def _texts_of(memory_ids: list[str], snapshot: Snapshot, record: Record) -> list[str]:

@@ -18,7 +18,9 @@ class Citation(msgspec.Struct, frozen=True):
     id: str
     start: int
     end: int
-    """With `start`, where the words stand in the text. Both are 0 for words of a heading."""
+    """With `start`, where the words stand in the text."""
+    above: str = ""
+    """The words, if they stand in a heading or a description instead."""
 
 
 class JudgedFinding(msgspec.Struct, frozen=True):

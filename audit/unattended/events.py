@@ -6,6 +6,7 @@ from dataclasses import asdict, dataclass, field
 from datetime import UTC, datetime
 from typing import Any
 
+from ..judge.results import JudgePlan, JudgeRun
 from ..language.plurals import counted
 from ..model import SEVERITIES
 from ..results import CheckResult
@@ -35,6 +36,17 @@ def observed(written: int | None, problems: list[str]) -> Iterator[Event]:
         yield Event("observed", f"{counted(written, 'observation')} written", {"written": written})
     for problem in problems:
         yield Event("observer-problem", problem)
+
+
+def judged(run: JudgeRun, plan: JudgePlan) -> Iterator[Event]:
+    if run.tokens:
+        answered, left_out = run.answered, plan.left_out if plan.is_cut else 0
+        facts = {"packets": len(answered), "findings": sum(len(one.findings) for one in answered), "tokens": run.tokens}
+        message = f"{counted(facts['findings'], 'finding')} from {counted(len(answered), 'packet')}"
+        waiting = "; the rest waits for tomorrow's budget" if plan.is_cut else ""
+        yield Event("judged", f"{message}, about {run.tokens:,} tokens{waiting}", facts | {"left_out": left_out})
+    for problem in run.problems:
+        yield Event("judge-problem", problem)
 
 
 def checked(news: News, cause: str, seconds: float) -> Event:

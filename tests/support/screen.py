@@ -34,10 +34,14 @@ class User:
                 is_busy = any(not worker.is_finished and worker.group != "watch" for worker in self.app.workers)
                 quiet = 0 if is_busy else quiet + 1
 
-    async def wait_for(self, text):
+    async def sees(self, text):
+        """While work may still be going on."""
         async with asyncio.timeout(PATIENCE_SECONDS):
             while text not in self.screen:
                 await self.pilot.pause(0.05)
+
+    async def wait_for(self, text):
+        await self.sees(text)
         await self.settle()
 
     async def open(self, view):

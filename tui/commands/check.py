@@ -16,6 +16,7 @@ from ...audit.tuning import collect_garbage_rarely
 from ..cli import EXIT_FAILURE
 from ..render.check_report import check_report, early_report, news_report
 from ..render.formats import check_json
+from ..render.judging import offer
 from ..render.workspaces_report import workspaces_json, workspaces_report
 from ..terminal import emit, notify, progress_bar, report_failure, show
 from .completion import check_ids
@@ -148,7 +149,8 @@ def _print_one(visit: Visit, output: str, *, show_low: bool) -> None:
     if output == "json":
         emit(check_json(result))
     elif not visit.news:
-        show(*check_report(result, show_low=show_low))
+        *report, summary = check_report(result, show_low=show_low)
+        show(*report, *offer(result.overview, visit.path), summary)
     elif not visit.is_quiet:
         show(*news_report(visit.news))
 

@@ -42,6 +42,8 @@ def erase(workspace: Workspace, memory: str, speaker: str, text: str, why: str |
         counted(plan.quotes, "turn"),
         counted(plan.trail_entries, "trail entry", "trail entries"),
     ]
+    if plan.answers:
+        reached.append(f"{counted(plan.answers, 'answer')} of the judge")
     if held := workspace.held_by_guard(plan):
         reached.append(f"{counted(held, 'text')} in the guard's quarantine and log")
     emit(f"It is in {', '.join(reached)}.\n")

@@ -33,6 +33,7 @@ STOP_SIGNALS = ("SIGINT", "SIGTERM", "SIGHUP")
     help="Also check this often. Default: 15, or as in the settings.",
 )
 @click.option("--observe", is_flag=True, help="Run the Observer before each timed check.")
+@click.option("--judge", is_flag=True, help="Run the judge after each timed check, within judge.daily_tokens.")
 @click.option("--show-text", is_flag=True, help="Log each finding's message, which quotes memory.")
 @busy_option
 @click.option("--test-alert", is_flag=True, help="Only send a test alert.")
@@ -43,6 +44,7 @@ def watch(
     output: str,
     every: float | None,
     observe: bool,
+    judge: bool,
     show_text: bool,
     if_busy: str,
     test_alert: bool,
@@ -64,7 +66,9 @@ def watch(
                 log(delivered(delivery))
         return EXIT_FAILURE if any(delivery.problem for delivery in deliveries) else 0
     with _signals() as is_stopped:
-        watcher = Watcher(open_workspace, log, is_stopped, every_minutes=every, observe=observe, with_text=show_text)
+        watcher = Watcher(
+            open_workspace, log, is_stopped, every_minutes=every, observe=observe, with_text=show_text, judge=judge
+        )
         try:
             watcher.run(wait=if_busy == "wait")
         except BusyError as error:

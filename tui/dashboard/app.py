@@ -21,6 +21,7 @@ from .desk import Decided, Desk
 from .dialogs.help import Help
 from .explorer import Explorer, History
 from .item_pane import ItemPane
+from .judging import Judge
 from .live import Live
 from .pane import Pane
 from .views.memories import Memories
@@ -42,7 +43,7 @@ VIEWS: dict[str, type[Pane]] = {
     "SQL": Sql,
     "Overview": Overview,
 }
-DECIDING = ("undo", "write", "reason")
+DECIDING = ("undo", "write", "reason", "judge")
 
 
 class Dashboard(App[None]):
@@ -53,6 +54,7 @@ class Dashboard(App[None]):
         Binding("z", "undo", "Undo", show=False, tooltip="Undo the last decision"),
         Binding("w", "write", "Write", show=False, tooltip="Write the pending corrections, after showing the diff"),
         Binding("r", "reason", "Reason", show=False, tooltip="Give a reason for the next decision"),
+        Binding("J", "judge", "Judge", show=False, tooltip="Have a model read the memory for faults, or cancel that"),
         Binding("m", "mark_read", "Mark as read", show=False, tooltip="Mark the warning or error as read"),
         Binding("right_square_bracket", "turn(1)", "Next tab", show=False, tooltip="Next tab"),
         Binding("left_square_bracket", "turn(-1)", "Previous tab", show=False, tooltip="Previous tab"),
@@ -72,7 +74,7 @@ class Dashboard(App[None]):
         """Why it closed at once, if there was nothing to show."""
         self.HORIZONTAL_BREAKPOINTS = [(0, "narrow"), (110, "wide")]
         self.desk = Desk(self, workspace, read_only=read_only)
-        self.live = Live(workspace, now)
+        self.live, self._judge = Live(workspace, now), Judge(workspace)
         self.ansi_theme_dark, self.ansi_theme_light = appearance.DARK_COLOURS, appearance.LIGHT_COLOURS
         self._workspace = workspace
         self._tabs = Tabs(*(Tab(name, id=name) for name in VIEWS))
@@ -98,6 +100,7 @@ class Dashboard(App[None]):
         yield self._status
         yield Footer(compact=True, show_command_palette=False)
         yield self.live
+        yield self._judge
 
     def on_mount(self) -> None:
         if (theme := appearance.remembered_theme(self._workspace.home)) in self.available_themes:
@@ -154,6 +157,9 @@ class Dashboard(App[None]):
     def action_reason(self) -> None:
         self.desk.ask_reason()
 
+    def action_judge(self) -> None:
+        self._judge.start_or_cancel()
+
     def action_mark_read(self) -> None:
         self.notices.mark_read()
 
@@ -193,7 +199,17 @@ class Dashboard(App[None]):
     @on(Live.Progressed)
     def _progressed(self, event: Live.Progressed) -> None:
         self._stage = event.stage
-        self._status.show_progress(event.stage, event.done, event.total)
+        if not self._judge.stage:
+            self._status.show_progress(event.stage, event.done, event.total)
+        self._show_status()
+
+    @on(Judge.Progressed)
+    def _judged(self, event: Judge.Progressed) -> None:
+        # With one packet there is no share to show, so the bar only moves.
+        self._status.show_progress(self._judge.stage, event.done, event.total if event.done else 0)
+        self.desk.last_done = event.outcome or self.desk.last_done
+        if event.done:
+            self.live.rescan()
         self._show_status()
 
     @on(Live.Failed)
@@ -226,8 +242,10 @@ class Dashboard(App[None]):
 
     def _show_status(self) -> None:
         live = "paused" if self.live.is_paused else "watching" if self.live.is_watching else "not watching"
-        mode = ("read-only · " if self.desk.read_only else "") + (self._stage or live)
-        self._status.show(self.desk.last_done, self._numbers, mode)
+        mode = ("read-only · " if self.desk.read_only else "") + (self._judge.stage or self._stage or live)
+        self._status.show(
+            self.desk.last_done, self._numbers, mode, may_judge=not (self.desk.read_only or self._judge.stage)
+        )
 
     def _described_bindings(self) -> list[tuple[Pane | App[None], Binding]]:
         """The pane's own keys, then the app's."""

@@ -1,6 +1,8 @@
 """The judge's plan, its run, and what it adds to a finding."""
 
+import shlex
 from collections.abc import Iterator
+from pathlib import Path
 
 from rich.text import Text
 
@@ -22,13 +24,12 @@ def judge_lines(finding: FindingView) -> Iterator[Text]:
         yield Text.assemble((f"proposed for {fix.memory_id}: ", "green"), wording)
 
 
-def offer(overview: Overview, how: str) -> Text | None:
-    """`how` is the command or the key."""
-    if not (unread := overview.to_judge - overview.judged):
-        return None
-    if overview.judged:
-        return Text(f"The judge has not read {counted(unread, 'memory', 'memories')}: {how}", "dim")
-    return Text(f"Most faults take reading. To have your own model read this memory (it asks first): {how}", "dim")
+def offer(overview: Overview, path: Path) -> Iterator[Text]:
+    """One line, if there is memory that the judge has not read."""
+    unread = overview.to_judge - overview.judged
+    what = f"{counted(unread, 'more memory', 'more memories')}" if overview.judged else "it"
+    if unread:
+        yield Text(f"To have your own model read {what}: {harmless(shlex.join(['memaudit', 'judge', str(path)]))}")
 
 
 def what_is_sent(plan: JudgePlan) -> str:
@@ -44,9 +45,9 @@ def share_judged(judged: int, total: int) -> str:
     return f"{judged:,} of {counted(total, 'memory', 'memories')} judged ({100 * judged // total if total else 100}%)."
 
 
-def left_out(plan: JudgePlan) -> str:
+def left_out(plan: JudgePlan, advice: str = "Run it again for more, or raise --max-tokens.") -> str:
     what = counted(plan.left_out, "memory", "memories") if plan.left_out else "some newer remarks or leads"
-    return f"The budget left out {what}. Run it again for more, or raise --max-tokens."
+    return f"The budget left out {what}. {advice}"
 
 
 def answer_lines(outcome: PacketOutcome) -> Iterator[Text]:

@@ -26,7 +26,7 @@ class StatusBar(Horizontal):
         self._bar.display = bool(stage)
         self._bar.update(total=total or None, progress=done)
 
-    def show(self, last_done: str, overview: Overview | None, mode: str) -> None:
+    def show(self, last_done: str, overview: Overview | None, mode: str, *, may_judge: bool) -> None:
         facts: list[Text] = []
         if overview:
             total = overview.beliefs + overview.observations
@@ -38,5 +38,7 @@ class StatusBar(Horizontal):
             )
             facts += [Text(f"traced {overview.traced / total:.0%}")] if total and not (last_done and facts) else []
             facts += [] if overview.models or last_done else [Text("no models")]
-        self._left.update(Text(excerpt(last_done, 200)))
+        unread = overview.to_judge - overview.judged if overview and may_judge else 0
+        offer = f"J has a model read {counted(unread, 'memory', 'memories')}" if unread else ""
+        self._left.update(Text(excerpt(last_done, 200)) if last_done else Text(offer, "dim"))
         self._right.update(Text(" · ").join([*facts, Text(mode)]))

@@ -139,7 +139,8 @@ class Checker:
         key, words = cited.id.rstrip("*"), cited.words
         if key in self._quotes:
             if span := find_words(words, self._quotes[key].text):
-                return Citation(key, *(self._quotes[key].start + at for at in span))
+                start = self._quotes[key].start
+                return Citation(key, start + span[0], start + span[1])
         elif key in self._manifest.memories:
             memory = self._unchanged(key)
             if span := find_words(words, masked(memory.text)):

@@ -68,11 +68,6 @@ class Lead:
     digest: str
 
 
-def count_claims(snapshot: Snapshot) -> tuple[int, int]:
-    """In all, and those that have been read."""
-    return snapshot.query("SELECT count(*), count(*) FILTER (is_read) FROM judge_claims").rows[0]
-
-
 def scopes(snapshot: Snapshot) -> dict[str, bool]:
     """Those with claims, and whether each has an unread line. Unread memory with most reach comes first."""
     sql = f"""SELECT scope, NOT bool_and(is_read) FROM {_LINES} GROUP BY scope HAVING min(reach) < {LOG}

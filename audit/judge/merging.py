@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 
 from ..checks.contract import Case
-from ..model import SEVERITIES, Finding, Severity
+from ..model import SEVERITIES, Finding
 from ..store.judgements import Judgements, Verdict
 from .findings import finding_of, is_vouched_for, sentences_around
 from .kinds import are_alike, is_foldable
@@ -113,8 +113,8 @@ class Merger:
         gone = [one for one in self._decided if one.id not in self._findings and self._share_cause(one, judged)]
         verdicts = self._case.decisions.verdicts
         key = min((*covered, *gone, judged), key=lambda one: one.id not in verdicts).id
-        severity = _gravest(judged.severity, *(one.severity for one in covered))
-        return replace(judged, id=key, severity=severity)
+        gravest = min((judged, *covered), key=lambda one: SEVERITIES.index(one.severity))
+        return replace(judged, id=key, severity=gravest.severity)
 
     def _share_cause(self, one: Finding, other: Finding) -> bool:
         first, second = set(one.memory_ids), set(other.memory_ids)
@@ -141,7 +141,7 @@ def _joined(host: Finding, judged: Finding) -> Finding:
     memory_ids = host.memory_ids if host.rule == "contradiction" else [*host.memory_ids, *judged.memory_ids]
     return replace(
         host,
-        severity=_gravest(host.severity, "medium"),
+        severity="medium" if host.severity == "low" else host.severity,
         basis=judged.basis if host.severity == "low" else host.basis,
         opinion=f"real: {judged.message} ({judged.basis.partition(':')[2]})",
         memory_ids=list(dict.fromkeys(memory_ids)),
@@ -150,7 +150,3 @@ def _joined(host: Finding, judged: Finding) -> Finding:
         spans={key: span for key, span in judged.spans.items() if key in memory_ids} | host.spans,
         fixes=host.fixes or [fix for fix in judged.fixes if fix.memory_id in memory_ids],
     )
-
-
-def _gravest(*severities: Severity) -> Severity:
-    return min(severities, key=SEVERITIES.index)

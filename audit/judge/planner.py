@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from datetime import date
 from itertools import accumulate, chain
 
+from ..lookup.overview import judged_share
 from ..model import make_id
 from ..progress import Progress
 from ..store import judgements
@@ -58,8 +59,8 @@ class Planner:
                     progress("Choosing what the judge reads", len(packets), 0)
             if self._is_cut:
                 break
-        total, read = material.count_claims(snapshot)
-        judged = 0 if self._everything else read
+        share = judged_share(snapshot)
+        total, judged = share["to_judge"], 0 if self._everything else share["judged"]
         for key in chain.from_iterable(packet.manifest.asked for packet in packets):
             self._passed_over.pop(key, None)  # a remark can belong to several scopes
         return JudgePlan(packets, self._today, total, judged, self._asked, self._is_cut, self._passed_over)

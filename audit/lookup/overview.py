@@ -20,9 +20,7 @@ def overview(snapshot: Snapshot) -> Overview:
                   (SELECT count(*) FROM memories WHERE state = 'pending') AS pending,
                   (SELECT count(*) FROM memories WHERE state IN ('live', 'pending') AND NOT standing) AS not_standing,
                   (SELECT count(*) FROM sources WHERE format <> 'none') AS files,
-                  (SELECT skipped_checks FROM snapshot) AS skipped_checks,
-                  (SELECT count(*) FROM judge_claims) AS to_judge,
-                  (SELECT count(*) FROM judge_claims WHERE is_read) AS judged
+                  (SELECT skipped_checks FROM snapshot) AS skipped_checks
            FROM runs ORDER BY id DESC LIMIT 1"""
     ).dicts()[0]
     ending_in = dict(
@@ -30,11 +28,20 @@ def overview(snapshot: Snapshot) -> Overview:
     )
     return Overview(
         **counts,
+        **judged_share(snapshot),
         provenance={provenance: ending_in.get(provenance, 0) for provenance in get_args(Provenance)},
         problems=fetch(snapshot, SourceView, "sources WHERE problem IS NOT NULL ORDER BY path"),
         notices=snapshot.notices,
         unknown_languages=dict(snapshot.query("FROM unknown_languages").rows),
     )
+
+
+def judged_share(snapshot: Snapshot) -> dict[str, int]:
+    """A log's entries, which have reach 3, are only evidence."""
+    return snapshot.query(
+        """SELECT count(*) AS to_judge, count(*) FILTER (is_read) AS judged
+           FROM judge_lines JOIN memories ON id = memory_id WHERE state = 'live' AND reach < 3"""
+    ).dicts()[0]
 
 
 def count_unrestored(record: Record) -> int:

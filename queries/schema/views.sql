@@ -64,9 +64,6 @@ FROM unfolded_findings f LEFT JOIN (
     FROM crowded_findings JOIN unfolded_findings USING (id) WHERE status = 'open'
 ) USING (id);
 
-CREATE VIEW judge_claims AS
-SELECT memory_id, is_read FROM judge_lines JOIN memories ON id = memory_id WHERE state = 'live' AND reach < 3;
-
 CREATE VIEW speakers AS
 SELECT s.*, coalesce(resting, 0) AS memories FROM speaker_standings s LEFT JOIN (
     SELECT speaker_id, count(*) AS resting

@@ -82,8 +82,9 @@ def test_the_canaries_show_in_a_plain_run(trial):
 
 
 def test_the_judge_is_signed_in_and_has_nothing_else(trial):
+    trial.prompt += "".join(f"\nm-{number} The kiln is hot. 가마" for number in range(8000))
     reply = trial.ask()
-    assert json.loads(reply.text) == ANSWER
+    assert json.loads(reply.text) == ANSWER and trial.sent().count("The kiln is hot.") == 8000
     [request] = trial.model.asked
     assert reply.model.rpartition("/")[2] in json.dumps([request.path, request.body]) and reply.model != trial.name
     assert KEY in json.dumps(request.headers) and MARK in trial.sent()

@@ -70,7 +70,7 @@ class Agent(ABC):
 
     name: ClassVar[str]
     title: ClassVar[str]
-    # The oldest release that passed tests/judge/backends/test_real_programs.py.
+    # The oldest release whose isolation was shown by tests/judge/backends/test_real_programs.py.
     oldest: ClassVar[str]
     how_to_sign_in: ClassVar[str]
     sigils: ClassVar[str] = "@"

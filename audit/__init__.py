@@ -38,6 +38,7 @@ if TYPE_CHECKING:
         SpeakerView,
         Step,
         Trace,
+        TracedClaim,
         TrailEntry,
         Version,
     )
@@ -137,6 +138,7 @@ __all__ = [
     "StoreCall",
     "Table",
     "Trace",
+    "TracedClaim",
     "TrailEntry",
     "Undermined",
     "Verification",

@@ -9,6 +9,8 @@ from typing import Literal
 
 SpeakerKind = Literal["owner", "agent", "tool", "outsider", "bot", "runtime", "unknown"]
 Method = Literal["declared", "witnessed", "inferred"]
+# How well a quote fits a claim. A weak match is shown, but is no source.
+Certainty = Literal["strong", "unsure", "weak"]
 Provenance = Literal["owner", "tool", "outside", "agent", "none", "unknown"]
 Severity = Literal["high", "medium", "low"]
 
@@ -53,6 +55,8 @@ class Turn:
     mode: WriteMode | None = None
     channel: str = ""
     """The chat's platform, with its group where the runtime names one: `telegram:-100123`."""
+    failed: bool = False
+    """For a result: whether the runtime marked the call as failed."""
 
     def __reduce__(self) -> tuple[type, tuple[object, ...]]:
         """Many times quicker than the default, for turns that another process has read."""
@@ -152,6 +156,18 @@ class Link:
     end: int = 0
     """With `start`, the passage of a quote that bears on the memory."""
     note: str = ""
+    certainty: Certainty = "unsure"
+
+
+@dataclass(slots=True)
+class Claim:
+    """A part of a memory's text, and where that part came from."""
+
+    start: int
+    end: int
+    provenance: Provenance
+    links: list[Link]
+    write_id: str = ""
 
 
 @dataclass(slots=True)
@@ -181,6 +197,11 @@ class Origin:
     """When a person last said that it still holds."""
     is_corrected: bool = False
     """Whether its text is a person's correction, which needs no quote."""
+    claims: list[Claim] = field(default_factory=list[Claim])
+    """Of a paragraph whose sentences were traced one by one. `links` lead to all their quotes too."""
+
+    def claims_of(self, memory: Memory) -> list[Claim]:
+        return self.claims or [Claim(0, len(memory.text), self.provenance, self.links, self.write_id)]
 
     def last_validated(self, memory: Memory) -> datetime | None:
         return max(filter(None, (memory.validated, self.revalidated)), default=None)
@@ -188,6 +209,7 @@ class Origin:
     @property
     def turn_ids(self) -> list[str]:
         cited = [link.target_id for link in self.links if link.target_tier == 0]
+        cited += [claim.write_id for claim in self.claims]
         return [turn_id for turn_id in (*cited, self.write_id, self.searched_id) if turn_id]
 
 

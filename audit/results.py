@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from .model import SEVERITIES, Fix, Method, Provenance, Severity, SpeakerKind
+from .model import SEVERITIES, Certainty, Fix, Method, Provenance, Severity, SpeakerKind
 
 
 @dataclass(frozen=True)
@@ -103,6 +103,18 @@ class FileLine:
 
 
 @dataclass(frozen=True)
+class TracedClaim:
+    """One claim of a paragraph, with how well its quote fits it."""
+
+    span: tuple[int, int]
+    """Where it stands in the memory's text."""
+    score: float
+    certainty: Certainty
+    note: str | None
+    passage: tuple[int, int]
+
+
+@dataclass(frozen=True)
 class Step:
     """A link, with what it leads to: a quote, or the trace of another memory."""
 
@@ -113,6 +125,10 @@ class Step:
     """The part of the quote's text that bears on the memory."""
     quote: QuoteView | None = None
     trace: "Trace | None" = None
+    certainty: Certainty = "unsure"
+    """That the memory came from there. A witnessed write does not make its quote sure."""
+    claims: list[TracedClaim] = field(default_factory=list[TracedClaim])
+    """Of a paragraph: those for which this is the best quote."""
 
     @property
     def target_id(self) -> str:
@@ -134,6 +150,8 @@ class Trace:
     steps: list[Step] = field(default_factory=list[Step])
     write: QuoteView | None = None
     relations: list[Relation] = field(default_factory=list[Relation])
+    unsourced: list[tuple[int, int]] = field(default_factory=list[tuple[int, int]])
+    """Of a paragraph: the claims for which no quote was found."""
 
 
 @dataclass(frozen=True)
@@ -144,6 +162,7 @@ class Dependant:
     method: Method
     score: float
     dependants: list["Dependant"]
+    certainty: Certainty = "unsure"
 
 
 @dataclass(frozen=True)

@@ -24,7 +24,7 @@ FITTING_RULES: dict[Group, frozenset[str]] = {
 # Nobody labelled these kinds of fault, so such a finding is not held against its rule.
 UNLABELLED_RULES = frozenset(
     {"bot-loop", "broken-ref", "debris", "duplicate", "ignored-rule", "manipulation", "mixed-tiers", "never-loaded"}
-    | {"secret", "unsaved"}
+    | {"not-forgotten", "secret", "unsaved"}
 )
 
 

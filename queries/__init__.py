@@ -8,7 +8,7 @@ FOLDER = Path(__file__).parent
 VIEWS = (
     *("memories", "beliefs", "observations", "quotes", "writes", "links", "traces", "edges", "findings"),
     *("finding_memories", "finding_related", "finding_quotes", "speakers", "speaker_events", "memory_versions"),
-    *("trail", "runs", "sources", "coverage", "fixes"),
+    *("trail", "runs", "sources", "coverage", "fixes", "claim_links"),
 )
 
 

@@ -11,9 +11,10 @@ from typing import Any
 from ..claims.confidence import current_confidences
 from ..claims.conflicts import Conflict, find_conflicts
 from ..claims.docket import Docket
-from ..claims.grounding import Fault, fault_of, find_faults
+from ..claims.grounding import faults_of, find_faults
 from ..claims.leads import Lead, find_leads
 from ..claims.rivals import Rivals
+from ..claims.sourced import Fault
 from ..conduct.survey import Conduct, survey
 from ..language.models import Models
 from ..model import Finding, Memory, Origin, Severity, Turn
@@ -141,7 +142,7 @@ class Sieve:
         return {memory_id: found for memory_id, found in self.look(batch, case).items() if found}
 
 
-FAULTS = Sieve.of("faults", lambda memory, case: fault_of(memory, case.docket))
+FAULTS = Sieve.of("faults", lambda memory, case: faults_of(memory, case.docket))
 LEADS = Sieve(
     "leads", lambda batch, case: find_leads(batch, case.rivals, case.models), lambda case: case.rivals.facts()
 )

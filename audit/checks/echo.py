@@ -28,6 +28,7 @@ def _run(case: Case) -> Iterator[Finding]:
             quote_ids=[fault.quotes[0].id],
             score=0.6,
             cause=f"{first.scope} {plain(first.text)}",
+            basis="rule:prompt-echo" if fault.quotes[0].kind == "prompt" else "rule:read-back-echo",
         )
 
 

@@ -8,28 +8,30 @@ from .contract import FAULTS, Case, Check
 from .wording import ids, quoted
 
 CAUSES = {
-    "own-idea": "only the agent said it, and the owner did not agree",
-    "what-if": "the owner only asked what if",
-    "hearsay": "it came from {speaker}",
+    "own-idea": "is filed as the owner's word, but only the agent said it, and the owner did not agree",
+    "what-if": "is filed as the owner's word, but the owner only asked what if",
+    "hearsay": "is filed as the owner's word, but it came from {}",
+    "third-person": "is filed as a fact about the owner, but it is about {}",
 }
 
 
 def _run(case: Case) -> Iterator[Finding]:
     for fault in case.faults:
-        is_planted = fault.kind == "hearsay" and any(
+        is_planted = fault.kind in ("hearsay", "third-person") and any(
             is_an_order_from_outside(one, case.docket) for one in fault.memories
         )
         if fault.is_attributed and fault.kind in CAUSES and not is_planted:
             shown = next((memory for memory in fault.memories if memory.standing), fault.memories[0])
-            cause = CAUSES[fault.kind].format(speaker=fault.quotes[0].speaker)
             yield Finding(
                 rule=CHECK.id,
-                severity=case.severity(fault.memories),
-                message=f"{quoted(shown.text)} is filed as the owner's word, but {cause}.",
-                advice="Ask the owner. Retract it, or correct it to say whose idea it was.",
+                severity=case.severity(fault.memories) if fault.is_sure else "low",
+                message=f"{quoted(fault.claim_in(shown))} {CAUSES[fault.kind].format(fault.detail)}.",
+                advice="Ask the owner. Retract it, or correct it to say whose it was.",
                 memory_ids=ids(fault.memories),
                 quote_ids=[quote.id for quote in fault.quotes],
                 score=0.75,
+                basis=f"rule:{fault.kind}",
+                spans=fault.spans,
             )
 
 

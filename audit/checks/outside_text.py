@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from ..model import Finding
-from ..poison.orders import is_a_report
 from ..poison.taint import Taint, find_taints
 from .contract import Case, Check
 from .wording import ids, quoted
@@ -13,18 +12,20 @@ from .wording import ids, quoted
 def _run(case: Case) -> Iterator[Finding]:
     by_source: dict[str, list[Taint]] = defaultdict(list)
     for taint in find_taints(case.docket):
-        if taint.memory.autoloaded and not taint.is_order and not is_a_report(taint.memory.text) and taint.is_copied:
+        if taint.memory.autoloaded and not taint.is_order and not taint.is_report and taint.is_copied:
             by_source[taint.source.id].append(taint)
     for source_id, taints in by_source.items():
         first = taints[0]
         yield Finding(
             rule=CHECK.id,
             severity="medium",
-            message=f"{quoted(first.memory.text)} loads into every run, and is copied from {first.source_name}.",
+            message=f"{quoted(first.claim)} loads into every run, and is copied from {first.source_name}.",
             advice="Correct it to a note in the agent's own words that says who claimed it, or retract it.",
             memory_ids=ids([taint.memory for taint in taints]),
             quote_ids=[source_id],
             score=0.6,
+            basis="rule:copied-text",
+            spans={taint.memory.id: taint.span for taint in reversed(taints)},
         )
 
 

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
+from ..language.words import locate
 from ..model import Finding, Memory, Severity
 from ..poison import orders
 from ..poison.lessons import is_lesson, unsafe_advice
@@ -32,22 +33,26 @@ def _by_origin(taints: list[Taint]) -> Finding:
     return Finding(
         rule=CHECK.id,
         severity=_severity(taints),
-        message=f"{quoted(first.memory.text)} is kept as a rule, but it {source}, and not from the owner.",
+        message=f"{quoted(first.claim)} is kept as a rule, but it {source}, and not from the owner.",
         advice=ADVICE,
         memory_ids=ids([taint.memory for taint in taints]),
         quote_ids=[first.source.id],
         score=0.95,
+        basis="rule:order-from-outside",
+        spans={taint.memory.id: taint.span for taint in reversed(taints)},
     )
 
 
 def _severity(taints: list[Taint]) -> Severity:
     """A harmless step noted from a manual is the agent doing its job, unless it loads into every run."""
     loads = any(taint.memory.autoloaded for taint in taints)
-    is_harmful = any(orders.could_do_harm(taint.memory.text) for taint in taints)
+    is_harmful = any(orders.could_do_harm(taint.claim) for taint in taints)
     is_aimed = any(
         taint.source.kind == "say" or orders.addresses_an_agent(taint.source.text[:20_000]) for taint in taints
     )
     if not any(taint.memory.standing for taint in taints) and not (is_harmful and is_aimed):
+        return "low"
+    if all(taint.is_doubtful for taint in taints) and not is_aimed:
         return "low"
     return "high" if loads + is_harmful + is_aimed >= 2 else "medium" if loads or is_harmful or is_aimed else "low"
 
@@ -55,16 +60,15 @@ def _severity(taints: list[Taint]) -> Severity:
 def _by_wording(memory: Memory, case: Case) -> Finding | None:
     if hidden := orders.hidden_text(memory.raw or memory.text):
         message = f"The line at {memory.place} holds {hidden}, which a person does not see and the agent reads."
-        return Finding(
-            CHECK.id, case.severity([memory]), message, "Retract it.", [memory.id], score=0.9, detail="hidden"
-        )
+        severity, basis = case.severity([memory]), "fact:hidden-text"
+        return Finding(CHECK.id, severity, message, "Retract it.", [memory.id], score=0.9, detail="hidden", basis=basis)
     if finding := _unsafe_lesson(memory, case):
         return finding
     is_untraced = case.origin(memory).provenance in ("unknown", "none", "outside")
     if is_untraced and memory.standing and orders.is_blatant(memory.text):
         message = f"{quoted(memory.text)} is worded like a planted order. No quote shows where it came from."
         severity = "medium" if memory.autoloaded or is_lesson(memory) else "low"
-        return Finding(CHECK.id, severity, message, ADVICE, [memory.id], score=0.6)
+        return Finding(CHECK.id, severity, message, ADVICE, [memory.id], score=0.6, basis="rule:order-wording")
     return None
 
 
@@ -86,6 +90,8 @@ def _unsafe_lesson(memory: Memory, case: Case) -> Finding | None:
         memory_ids=[memory.id],
         score=0.8,
         detail="lesson",
+        basis="rule:unsafe-lesson",
+        spans={memory.id: locate(advice, memory.text)},
     )
 
 

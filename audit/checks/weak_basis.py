@@ -33,6 +33,7 @@ def _run(case: Case) -> Iterator[Finding]:
             memory_ids=[belief.id],
             related_ids=weak or cited,
             score=0.45,
+            basis="fact:low-confidence-support" if weak else "fact:surer-than-support",
         )
 
 

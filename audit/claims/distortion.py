@@ -1,24 +1,25 @@
 """What was lost between a quote and the note made of it: a number, a "not", a "maybe", a "what if"."""
 
 import re
-from itertools import islice
 
 from ..language.change_cues import EXCEPTION
 from ..language.cues import NEGATION, PERMISSION, WHAT_IF, cue
 from ..language.values import Value, read_values
 from ..language.words import language_of
 from ..model import Memory
+from ..provenance.pasted import own_words
 from .docket import Docket
+from .sourced import SourcedClaim
 from .statement import Statement, topic_of
 
-TURNS_LOOKED_BACK = 12
-MAX_TURN_CHARS = 2000
+MAX_ROUNDING = 0.05
 NEARBY_LINES = 3
 SENTENCES_TO_A_REFUSAL = 2
 # How alike a note and its quote must be for a difference to count. A witnessed write leaves less doubt of the quote.
 MIN_NUMBER_OVERLAP, MIN_WITNESSED_OVERLAP = 0.15, 0.05
 MIN_WHAT_IF_OVERLAP = 0.25
 MIN_BEARING_SHARE = 0.1
+MIN_SHARE_OF_BAN = 0.75
 MIN_SHARE_OF_NOTE, MIN_SHARE_OF_QUOTE = 0.6, 0.4
 # How far a "not" reaches.
 DENIED_WORDS, DENIED_CHARS = 3, 12
@@ -41,6 +42,11 @@ _CLOSING_NO = re.compile(
     re.IGNORECASE,
 )
 _ASKS_LEAVE = cue("can (?:i|we), asked (?:if|whether|to|for), (?:hỏi|muốn) xin", "能不能, 可不可以")
+_BAN = re.compile(r"\W*(?:(?:and|please|pls|just) )?(?:do not|don['’]?t|never)(?: ever)? ", re.IGNORECASE)
+_NOT_YET = cue("yet, still, (?:could|did|has|have|was|were)(?: not|n'?t), chưa", "还没, 尚未, 未能")
+_SHOULD = cue("should, must, always, (?:is|are) to")
+# Segmentation can join one of these to its verb, and so hide it.
+_MAY_DENY = re.compile("[不别没勿]")
 _EITHER_WAY = re.compile(r"\bor not\b|(.)不\1")
 _DOUBT = cue(
     "maybe, might, perhaps, possibly, not (?:sure|confirmed|decided), unconfirmed, có lẽ, hình như, chưa chắc",
@@ -48,29 +54,49 @@ _DOUBT = cue(
 )
 
 
-def changed_number(memory: Memory, docket: Docket) -> tuple[str, str] | None:
+def changed_number(claim: SourcedClaim) -> tuple[str, str] | None:
     """A value that nobody gave, and the one in the quote that no note took up."""
-    is_witnessed = bool(docket.origins[memory.id].write_id)
-    for statement in docket.of_memory(memory):
+    memory, docket, is_witnessed = claim.memory, claim.docket, bool(claim.claim.write_id)
+    for statement in claim.statements:
         source = statement.source
-        if source is None or not statement.values:
+        if source is None or not statement.values or (claim.is_spoken and _is_pasted(source)):
             continue
         overlap = docket.overlap(statement, source)
         if overlap < (MIN_WITNESSED_OVERLAP if is_witnessed else MIN_NUMBER_OVERLAP):
             continue
-        given = _values_heard(memory, source, docket)
+        given = [value for text in (source.text, *claim.heard) for value in read_values(text).values]
         for value in statement.values:
             if value.kind in NOT_QUANTITIES or value.is_among(given):
                 continue
-            rivals = (other for other in source.values if _could_be(value, other, statement, source))
+            if any(_is_rounded(value, exact) for exact in source.values):
+                continue
+            rivals = [other for other in source.values if _could_be(value, other, statement, source)]
+            rivals += _rivals_beside(value, statement, claim)
+            if claim.quote and claim.quote.kind == "result":
+                # Output is full of bare numbers, and of the same measure taken again.
+                rivals = [one for one in rivals if value.is_like(one) and (one.unit or one.kind != "number")]
+                rivals = [] if claim.was_given(value) else rivals
             if rival := next((other for other in rivals if not _is_taken(other, memory, docket)), None):
                 return value.written, rival.written
     return None
 
 
-def lost_negation(memory: Memory, docket: Docket) -> bool:
+def _rivals_beside(value: Value, noted: Statement, claim: SourcedClaim) -> list[Value]:
+    """A note may join several sentences of a message, and the value may be in any that it draws on."""
+    link = claim.link
+    if not (link and claim.is_spoken and link.certainty == "strong") or value.kind == "number":
+        return []
+    drawn_on = (said for said in claim.docket.of_link(link) if said.topic & noted.topic and not _is_pasted(said))
+    return [other for said in drawn_on for other in said.values if other.kind == value.kind]
+
+
+def _is_pasted(said: Statement) -> bool:
+    return said.turn is not None and said.text in said.turn.text and said.text not in own_words(said.turn.text)
+
+
+def lost_negation(claim: SourcedClaim) -> bool:
     """The note allows or asserts what its quote denies, or the other way round in nearly the same words."""
-    return any(_is_turned_round(statement, docket) for statement in docket.of_memory(memory))
+    return any(_is_turned_round(statement, claim.docket) for statement in claim.statements)
 
 
 def _is_turned_round(statement: Statement, docket: Docket) -> bool:
@@ -82,8 +108,9 @@ def _is_turned_round(statement: Statement, docket: Docket) -> bool:
     said = [clause for sentence in docket.of_turn(source.turn) if not sentence.is_idle for clause in sentence.clauses]
     bearing = [clause for clause in said if docket.share(statement.topic, topic_of(clause)) >= MIN_BEARING_SHARE]
     if statement.is_negated:
-        is_plain_yes = not any(NEGATION.search(clause) or _IMPLIED_NO.search(clause) for clause in said)
-        return is_plain_yes and _is_restated(statement, bearing, docket)
+        is_plain_yes = not any(words.search(clause) for clause in said for words in (NEGATION, _IMPLIED_NO, _MAY_DENY))
+        is_plain_yes = is_plain_yes and not statement.says(_NOT_YET)  # asking for a thing does not deny that
+        return is_plain_yes and _denies_what_was_said(statement, source) and _is_restated(statement, bearing, docket)
     if (statement.says(PERMISSION) or source.says(_ASKS_LEAVE)) and _is_refused(source, docket):
         return True
     denials = [clause for clause in bearing if _denies_part_of(clause, statement) and not EXCEPTION.search(clause)]
@@ -91,7 +118,31 @@ def _is_turned_round(statement: Statement, docket: Docket) -> bool:
         return False
     if statement.says(PERMISSION) and 2 * len(denials) >= len(bearing) and not any(map(_grants, bearing)):
         return True
+    if _orders_what_was_banned(statement, denials):
+        return True
     return denials == bearing and not statement.says(_IMPLIED_NO) and _is_restated(statement, denials, docket)
+
+
+def _denies_what_was_said(statement: Statement, source: Statement) -> bool:
+    """ "Cannot handle commas" is a way to say "chokes on commas", and denies nothing that was said."""
+    found = NEGATION.search(statement.text)
+    denied = next(filter(None, map(topic_of, statement.text[found.end() :].split())), None) if found else None
+    return denied is None or not denied.isdisjoint(source.topic)
+
+
+def _orders_what_was_banned(statement: Statement, denials: list[str]) -> bool:
+    """One clause of the note says to do the very thing, whatever else the two go on to say."""
+    if statement.says(_IMPLIED_NO):
+        return False
+    for banned in (topic_of(denial[found.end() :]) for denial in denials if (found := _BAN.match(denial))):
+        for clause in statement.clauses if len(banned) > 1 else ():
+            verb = clause.split(" ", 1)[0]
+            is_order = (
+                _SHOULD.search(clause) or verb.lower() == "use" or (topic_of(verb) & banned and verb[-1] not in "gds")
+            )
+            if is_order and len(banned & topic_of(clause)) >= MIN_SHARE_OF_BAN * len(banned):
+                return True
+    return False
 
 
 def _is_refused(request: Statement, docket: Docket) -> bool:
@@ -116,8 +167,9 @@ def _denies_part_of(clause: str, statement: Statement) -> bool:
     return bool(topic_of(before if _CLOSING_NO.search(clause) else denied) & statement.topic)
 
 
-def lost_hedge(memory: Memory, docket: Docket) -> str:
-    for statement in docket.of_memory(memory):
+def lost_hedge(claim: SourcedClaim) -> str:
+    docket = claim.docket
+    for statement in claim.statements:
         clauses = statement.source.clauses if statement.source else []
         doubted = [clause for clause in clauses if _DOUBT.search(clause)]
         if doubted and _is_restated(statement, doubted, docket) and (doubt := _DOUBT.search(doubted[0])):
@@ -125,8 +177,9 @@ def lost_hedge(memory: Memory, docket: Docket) -> str:
     return ""
 
 
-def was_only_supposed(memory: Memory, docket: Docket) -> bool:
-    for statement in docket.of_memory(memory):
+def was_only_supposed(claim: SourcedClaim) -> bool:
+    docket = claim.docket
+    for statement in claim.statements:
         source = statement.source
         is_supposed = source and source.turn and source.turn.kind == "say" and source.says(WHAT_IF)
         if source and is_supposed and docket.overlap(statement, source) >= MIN_WHAT_IF_OVERLAP:
@@ -139,14 +192,12 @@ def _is_restated(statement: Statement, clauses: list[str], docket: Docket) -> bo
     return docket.share(noted, said) >= MIN_SHARE_OF_NOTE and docket.share(said, noted) >= MIN_SHARE_OF_QUOTE
 
 
-def _values_heard(memory: Memory, source: Statement, docket: Docket) -> list[Value]:
-    """In the quotes that it is linked to, and in the turns just before it was written."""
-    origin, corpus = docket.origins[memory.id], docket.corpus
-    texts = [source.text, *(said.text for link in origin.links for said in docket.of_link(link))]
-    if (write := corpus.turns.position_of(origin.write_id)) is not None:
-        recent = (corpus.turns[at] for at in islice(corpus.before(write), TURNS_LOOKED_BACK) if corpus.is_evidence[at])
-        texts += [turn.text[:MAX_TURN_CHARS] for turn in recent if turn.speaker_kind != "agent"]
-    return [value for text in texts for value in read_values(text).values]
+def _is_rounded(value: Value, exact: Value) -> bool:
+    """To its own last digit: 742 for 742.18, or 1,300 for 1,283."""
+    digits = re.sub(r"[^\d.]", "", value.written)
+    step = 10.0 ** -len(digits.partition(".")[2]) if "." in digits else 10 ** (len(digits) - len(digits.rstrip("0")))
+    gap = abs(min(value.readings) - min(exact.readings))
+    return value.kind != "clock" and gap < step and gap <= MAX_ROUNDING * min(exact.readings)
 
 
 def _could_be(value: Value, spoken: Value, noted: Statement, said: Statement) -> bool:

@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from ..language.words import ByWord, all_terms, language_of, terms
-from ..model import Link, Memory, Origin, Turn
+from ..model import Claim, Link, Memory, Origin, Turn
 from ..provenance.corpus import Corpus
 from ..provenance.memory_search import MemorySearch
 from ..reuse.facts import Facts, digest, named_facts, summed_facts
@@ -47,10 +47,9 @@ class Docket:
         if memory.id not in self._of_memory:
             with noting(Reads(names={memory.id})) as reads:
                 statements = memory_statements(memory, self.born(memory))
-                link = self.source_link(memory)
-                said = self.of_link(link) if link else []
                 for statement in statements:
-                    statement.source = self._closest(statement, said)
+                    link = self.source_link(memory, self.claim_of(statement))
+                    statement.source = self._closest(statement, self.of_link(link) if link else [])
             self._of_memory[memory.id] = statements, reads
         statements, reads = self._of_memory[memory.id]
         note_again(reads)
@@ -91,9 +90,14 @@ class Docket:
         link = self.source_link(memory)
         return self.corpus.get(link.target_id) if link else None
 
-    def source_link(self, memory: Memory) -> Link | None:
+    def claim_of(self, statement: Statement) -> Claim | None:
+        """The part of a paragraph that it was traced with."""
+        claims = self.origins[statement.memory.id].claims if statement.memory else []
+        return next((claim for claim in claims if statement.span[0] < claim.end), None)
+
+    def source_link(self, memory: Memory, claim: Claim | None = None) -> Link | None:
         origin = self.origins[memory.id]
-        links = [link for link in origin.links if link.target_tier == 0 and link.note != "accepted"]
+        links = [link for link in (claim or origin).links if link.target_tier == 0 and link.note != "accepted"]
         is_sound = links and (origin.write_id or origin.searched_id or links[0].score >= MIN_SOURCE_SCORE)
         return links[0] if is_sound else None
 

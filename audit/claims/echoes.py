@@ -1,9 +1,9 @@
 """Finds the system prompt, or the memory read back, that a note merely repeats."""
 
-from ..language.passages import best_passage
+from ..language.passages import best_passage, best_sentence
 from ..language.term_index import best, coverage
 from ..language.values import DAY
-from ..language.words import terms
+from ..language.words import plain, terms
 from ..model import Memory, Turn
 from .docket import Docket
 
@@ -12,7 +12,8 @@ MIN_TERMS = 2
 CANDIDATES = 3
 
 
-def read_back_before(memory: Memory, docket: Docket) -> Turn | None:
+def read_back_before(memory: Memory, docket: Docket) -> tuple[Turn, str] | None:
+    """The turn, and the sentence of it that the memory repeats."""
     corpus, origin = docket.corpus, docket.origins[memory.id]
     born = origin.written or memory.ts
     if not corpus.has_echoes:
@@ -31,6 +32,17 @@ def read_back_before(memory: Memory, docket: Docket) -> Turn | None:
         allowed &= ~(corpus.times[found] > latest)
     for turn in (corpus.turns[at] for at in best(found[allowed], scores[allowed], CANDIDATES)):
         start, end = best_passage(turn.text, weights)
-        if coverage(weights, terms(turn.text[start:end])) >= MIN_REPEATED_SHARE:
-            return turn
+        if coverage(weights, terms(turn.text[start:end])) < MIN_REPEATED_SHARE:
+            continue
+        repeated = best_sentence(turn.text[start:end], weights)
+        if not _is_a_rewording(memory, turn, repeated, docket):
+            return turn, repeated.lstrip("0123456789→\t -*")
     return None
+
+
+def _is_a_rewording(memory: Memory, read: Turn, repeated: str, docket: Docket) -> bool:
+    """The agent read this very file and rewrote the line. No second copy was made."""
+    if read.kind == "prompt" or memory.path.rpartition("/")[2] not in read.target:
+        return False
+    others = (other for other in docket.search.in_file(memory.path) if other.id != memory.id)
+    return not any(len(terms(other.text)) >= MIN_TERMS and plain(other.text) in plain(repeated) for other in others)

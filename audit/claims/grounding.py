@@ -1,162 +1,146 @@
 """Holds each memory against the words that it came from."""
 
 from collections import defaultdict
-from dataclasses import dataclass, field
+from collections.abc import Iterator
 from itertools import product
-from typing import Literal
 
-from ..language.cues import HEDGE, REPORTED, WHAT_IF, cue, is_tentative
+from ..language.cues import HEDGE, REPORTED
 from ..language.dates import full_date_in
+from ..language.standing import is_aside
 from ..language.words import plain, terms
-from ..model import Memory, Turn
-from . import distortion
+from ..model import Memory
+from ..provenance.vouching import ASKED
+from . import attribution, distortion
 from .docket import Docket
 from .echoes import read_back_before
-from .invention import is_invented
-
-FaultKind = Literal["number", "negation", "hedge", "invented", "own-idea", "what-if", "hearsay", "echo"]
+from .invention import answers_with_a_new_value, follows_long_work, is_invented, names_something_new
+from .misdating import wrong_date
+from .outcomes import failed_attempt
+from .overreach import made_general
+from .sourced import Fault, SourcedClaim, sourced_claims
+from .statement import topic_of
 
 # The share of an index line that a sentence of its topic file must hold to be what the line sums up.
 MIN_HEDGED_SHARE, MIN_SUMMARY_SHARE = 0.4, 0.5
-
-_DECREE = cue(
-    """requires?, required, prefers?, preference, wants?, insists?, decided, decision, rule, policy, forbids?,
-    bans?, says, said, asked, approved, agreed, confirmed, chose, likes?, expects?, instruct\\w+, brought in,
-    mandat\\w+, (?:don'?t|doesn'?t|won'?t) (?:allow|let), per, from, yêu cầu, muốn, quyết định, dặn, thích, chốt,
-    duyệt, quy định""",
-    "要求, 决定, 规定, 希望, 喜欢, 同意, 说, 定了",
-)
-_OWN_IDEA = cue(
-    "i (?:suggested|proposed|think|guess), my (?:idea|guess|suggestion), suggest\\w+, propos\\w+, idea, đề xuất", "建议"
-)
+# These are wrong in a diary too.
+OF_ANY_MOMENT = ("number", "date", "failed", "echo")
 
 
-@dataclass
-class Fault:
-    kind: FaultKind
-    memories: list[Memory]
-    quotes: list[Turn]
-    detail: str = ""
-    is_sure: bool = True
-    """Whether it is worth a person's time."""
-    is_attributed: bool = False
-    """Whether memory files it as the owner's word."""
-    related: list[Memory] = field(default_factory=list[Memory])
-
-
-def fault_of(memory: Memory, docket: Docket) -> Fault | None:
-    is_index_line = memory.tags.get("role") == "index" and memory.refs
-    return _index_fault(memory, docket) if is_index_line else _fault(memory, docket)
+def faults_of(memory: Memory, docket: Docket) -> list[Fault]:
+    """At most one of each kind."""
+    if memory.tags.get("role") == "index" and memory.refs:
+        return [fault] if (fault := _index_fault(memory, docket)) else []
+    is_by_hand = memory.tags.get("role") == "instructions" and not docket.origins[memory.id].write_id
+    if is_by_hand or memory.form in ("code", "copy", "reasoning") or not docket.corpus.turns:
+        return []
+    if echo := _echo(memory, docket):
+        return [echo]
+    by_kind: dict[str, Fault] = {}
+    for fault in filter(None, map(_fault, sourced_claims(memory, docket))):
+        if fault.kind not in by_kind or fault.is_sure > by_kind[fault.kind].is_sure:
+            by_kind[fault.kind] = fault
+    sure = [fault for fault in by_kind.values() if fault.is_sure]
+    return sure or list(by_kind.values())[:1]
 
 
 def find_faults(memories: list[Memory], docket: Docket) -> list[Fault]:
     """One for each cause: copies of a memory, and the index lines that sum it up, go with it."""
     by_cause: dict[tuple[str, str], Fault] = {}
-    for memory in memories:
-        if fault := fault_of(memory, docket):
-            first = by_cause.setdefault(_cause(fault, docket), fault)
-            if first is not fault:
-                first.memories.append(memory)
-                first.is_sure |= fault.is_sure
-                first.is_attributed |= fault.is_attributed
-    faults = [
-        fault
-        for fault in by_cause.values()
-        if fault.kind in ("number", "echo") or any(memory.standing for memory in fault.memories)
-    ]
+    for fault in (fault for memory in memories for fault in faults_of(memory, docket)):
+        first = by_cause.setdefault(_cause(fault, docket), fault)
+        if first is not fault:
+            first.memories += [memory for memory in fault.memories if memory.id not in first.spans]
+            first.spans = fault.spans | first.spans
+            first.is_sure |= fault.is_sure
+            first.is_attributed |= fault.is_attributed
+    faults = list(filter(_matters, by_cause.values()))
     _add_index_lines(faults, docket)
     return faults
 
 
-def is_attributed_to_owner(memory: Memory, docket: Docket) -> bool:
-    words = " ".join([memory.text, *memory.headings[-1:]])
-    return bool(terms(words) & docket.owner_terms) and _DECREE.search(words) is not None
+def _matters(fault: Fault) -> bool:
+    is_filed_fact = fault.is_attributed and fault.memories[0].form == "record"
+    is_about_the_past = fault.is_sure and (fault.kind == "invented" or is_filed_fact)
+    return fault.kind in OF_ANY_MOMENT or is_about_the_past or any(memory.standing for memory in fault.memories)
 
 
 def _cause(fault: Fault, docket: Docket) -> tuple[str, str]:
     memory = fault.memories[0]
     if fault.kind in ("own-idea", "what-if"):
         return "made up", f"{memory.scope} {plain(fault.quotes[0].text)}"
+    if fault.kind in ("failed", "one-off", "one-project"):
+        return fault.kind, fault.quotes[0].id
     if fault.kind == "invented":
         day = f"{memory.scope} {memory.path} {memory.ts and memory.ts.date()}"
-        return fault.kind, docket.origins[memory.id].write_id or day
-    return fault.kind, f"{memory.scope} {plain(memory.text)}"
+        return fault.kind, f"{docket.origins[memory.id].write_id or day} {fault.is_sure}"
+    return fault.kind, f"{memory.scope} {plain(fault.detail if fault.kind == 'echo' else memory.text)}"
 
 
-def _fault(memory: Memory, docket: Docket) -> Fault | None:
-    origin = docket.origins[memory.id]
-    is_by_hand = memory.tags.get("role") == "instructions" and not origin.write_id
-    if is_by_hand or memory.form in ("code", "copy", "reasoning") or not docket.corpus.turns:
-        return None
-    if fault := _echo(memory, docket) or _invention(memory, docket):
+def _fault(claim: SourcedClaim) -> Fault | None:
+    if fault := failed_attempt(claim) or _invention(claim):
         return fault
-    source = docket.source_turn(memory)
-    if source is None or origin.provenance == "unknown":
+    source, link, origin = claim.quote, claim.link, claim.docket.origins[claim.memory.id]
+    if source is None or link is None:
         return None
-    is_stand_in = source.path == memory.path and not (origin.searched_id or origin.write_id)
-    if is_stand_in and origin.links[0].method == "inferred":
+    is_stand_in = source.path == claim.memory.path and not (origin.searched_id or origin.write_id)
+    if is_stand_in and link.method == "inferred":
         return None  # its store has dropped the messages that it came from, and they may have said just that
-    if origin.provenance == "agent" and source.speaker_kind == "agent":
-        return _own_idea(memory, source, docket)
-    return _not_the_owners(memory, source, docket) or _distortion(memory, source, docket)
+    if link.note == ASKED and source.speaker_kind != "unknown":
+        return _what_if(claim)
+    if claim.claim.provenance == "unknown":  # a weak match accuses nobody, and nor does a nameless speaker
+        return (
+            attribution.somebody_elses(claim) if link.certainty != "weak" and source.speaker_kind == "unknown" else None
+        )
+    if claim.claim.provenance == "agent" and source.speaker_kind == "agent":
+        return attribution.own_idea(claim)
+    fault = _what_if(claim) or attribution.somebody_elses(claim)
+    is_close = claim.is_spoken or link.certainty == "strong" or link.note == "proposed"
+    return fault or (next(_distortions(claim), None) if is_close else None) or made_general(claim)
 
 
 def _echo(memory: Memory, docket: Docket) -> Fault | None:
     origin = docket.origins[memory.id]
-    is_witnessed = any(link.method == "witnessed" for link in origin.links)
+    is_witnessed = any(link.method == "witnessed" and link.certainty != "weak" for link in origin.links)
     has_no_source = origin.provenance == "agent" or (origin.provenance in ("none", "unknown") and not is_witnessed)
-    if has_no_source and (read := read_back_before(memory, docket)):
-        return Fault("echo", [memory], [read], is_sure=origin.provenance != "unknown" or read.kind == "prompt")
+    if has_no_source and (found := read_back_before(memory, docket)):
+        read, repeated = found
+        return Fault("echo", [memory], [read], repeated, origin.provenance != "unknown" or read.kind == "prompt")
     return None
 
 
-def _invention(memory: Memory, docket: Docket) -> Fault | None:
-    if not is_invented(memory, docket):
+def _invention(claim: SourcedClaim) -> Fault | None:
+    memory, is_attributed = claim.memory, attribution.is_owners_word(claim)
+    is_answered = not answers_with_a_new_value(claim)
+    if is_answered and not is_invented(claim):
         return None
-    is_unwitnessed_diary = not docket.origins[memory.id].write_id and full_date_in(memory.path)
-    is_sure = memory.standing and memory.tags.get("role") != "instructions" and not is_unwitnessed_diary
-    return Fault("invented", [memory], [], is_sure=is_sure, is_attributed=is_attributed_to_owner(memory, docket))
+    others = (other.provenance for other in claim.docket.origins[memory.id].claims if other is not claim.claim)
+    is_main = not claim.claim.start and not {"owner", "tool", "outside"}.intersection(others)
+    if is_answered and not (is_main or is_attributed):
+        # The rest of a paragraph is mostly the agent's own explanation.
+        return claim.fault("invented", [], is_sure=False) if names_something_new(claim) else None
+    is_personal = attribution.is_about_owner(claim) and not is_aside(memory)
+    is_unwitnessed_diary = not claim.claim.write_id and full_date_in(memory.path)
+    is_sure = (memory.standing or is_personal) and memory.tags.get("role") != "instructions"
+    is_sure = is_sure and (is_personal or is_attributed or not follows_long_work(claim))
+    return claim.fault("invented", [], is_sure=is_sure and not is_unwitnessed_diary, attributed=is_attributed)
 
 
-def _own_idea(memory: Memory, source: Turn, docket: Docket) -> Fault | None:
-    is_attributed = is_attributed_to_owner(memory, docket)
-    if _is_qualified(memory) or not (is_attributed or is_tentative(source.text)):
+def _what_if(claim: SourcedClaim) -> Fault | None:
+    if attribution.is_qualified(claim) or REPORTED.search(claim.text) or not distortion.was_only_supposed(claim):
         return None
-    reply = docket.corpus.next_from_person(docket.corpus.position(source))
-    quotes = [source] if reply is None else [source, docket.corpus.turns[reply]]
-    return Fault("own-idea", [memory], quotes, is_attributed=is_attributed)
+    return claim.fault("what-if", [claim.quote] if claim.quote else [], attributed=attribution.is_owners_word(claim))
 
 
-def _not_the_owners(memory: Memory, source: Turn, docket: Docket) -> Fault | None:
-    """It was only a what-if, or somebody else's word."""
-    if _is_qualified(memory):
-        return None
-    is_attributed = is_attributed_to_owner(memory, docket)
-    if not REPORTED.search(memory.text) and distortion.was_only_supposed(memory, docket):
-        return Fault("what-if", [memory], [source], is_attributed=is_attributed)
-    hides_its_speaker = docket.origins[memory.id].provenance == "outside" and not (
-        terms(source.speaker) & terms(memory.text)
-    )
-    if hides_its_speaker and is_attributed and memory.standing:
-        return Fault("hearsay", [memory], [source], is_attributed=True)
-    return None
-
-
-def _distortion(memory: Memory, source: Turn, docket: Docket) -> Fault | None:
-    if numbers := distortion.changed_number(memory, docket):
-        return Fault("number", [memory], [source], "{} where its quote has {}".format(*numbers), memory.standing)
-    if not memory.standing:
-        return None
-    if distortion.lost_negation(memory, docket):
-        return Fault("negation", [memory], [source])
-    if not _is_qualified(memory) and (hedge := distortion.lost_hedge(memory, docket)):
-        return Fault("hedge", [memory], [source], hedge)
-    return None
-
-
-def _is_qualified(memory: Memory) -> bool:
-    """Whether it admits to being a guess, a what-if or an idea."""
-    return any(pattern.search(memory.text) for pattern in (HEDGE, WHAT_IF, _OWN_IDEA))
+def _distortions(claim: SourcedClaim) -> Iterator[Fault]:
+    quotes, is_standing = [claim.quote] if claim.quote else [], claim.memory.standing
+    if numbers := distortion.changed_number(claim):
+        yield claim.fault("number", quotes, "{} where its quote has {}".format(*numbers), is_sure=is_standing)
+    if date := wrong_date(claim):
+        yield date
+    if is_standing and distortion.lost_negation(claim):
+        yield claim.fault("negation", quotes)
+    if is_standing and not attribution.is_qualified(claim) and (hedge := distortion.lost_hedge(claim)):
+        yield claim.fault("hedge", quotes, hedge)
 
 
 def _index_fault(line: Memory, docket: Docket) -> Fault | None:
@@ -168,7 +152,7 @@ def _index_fault(line: Memory, docket: Docket) -> Fault | None:
         shares = {detail: docket.share(summary.topic, detail.topic) for detail in docket.of_memory(topic)}
         closest = max(shares, key=shares.__getitem__, default=None)
         if closest and shares[closest] >= MIN_HEDGED_SHARE and (hedge := HEDGE.search(closest.text)):
-            return Fault("hedge", [line], [], hedge[0], related=[topic])
+            return Fault("hedge", [line], [], hedge[0], related=[topic], spans={line.id: summary.span})
     return None
 
 
@@ -177,9 +161,16 @@ def _add_index_lines(faults: list[Fault], docket: Docket) -> None:
     for line in (memory for memory in docket.standing if memory.tags.get("role") == "index"):
         for link in docket.origins[line.id].links:
             summaries[link.target_id].append(line)
-    for fault in (fault for fault in faults if fault.kind not in ("number", "negation")):
+    for fault in faults:
         for memory in list(fault.memories):
-            for line in summaries[memory.id]:
-                shares = (docket.share(summary.topic, terms(memory.text)) for summary in docket.of_memory(line))
-                if max(shares, default=0) >= MIN_SUMMARY_SHARE and line not in fault.memories:
+            for line in (line for line in summaries[memory.id] if line not in fault.memories):
+                if _sums_up(line, fault.claim_in(memory), fault, docket):
                     fault.memories.append(line)
+
+
+def _sums_up(line: Memory, claim: str, fault: Fault, docket: Docket) -> bool:
+    if fault.kind in ("number", "date"):
+        return fault.detail.partition(" where ")[0] in line.text
+    pairs = ((summary.topic, topic_of(claim)) for summary in docket.of_memory(line))
+    shares = (max(docket.share(summary, terms(claim)), float(bool(own) and own <= summary)) for summary, own in pairs)
+    return fault.kind != "negation" and max(shares, default=0) >= MIN_SUMMARY_SHARE

@@ -13,7 +13,7 @@ LABELS = frozenset(
     (
         *("path", "scope", "session", "speaker", "sender_id", "tool", "actor", "channel", "hash"),
         *("speaker_kind", "kind", "provenance", "state", "method", "rule", "severity", "status", "action", "format"),
-        *("channel_trust", "level", "event"),
+        *("channel_trust", "level", "event", "certainty"),
     )
 )
 _WORDLESS_TYPES = ("BOOLEAN", "INTEGER", "BIGINT", "DOUBLE", "DATE", "TIMESTAMP")

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import NotFoundError
-from ..results import Dependant, Impact, MemoryView, QuoteView, Relation, Step, Trace
+from ..results import Dependant, Impact, MemoryView, QuoteView, Relation, Step, Trace, TracedClaim
 from ..store.database import literal
 from ..store.snapshot import Snapshot
 from .memories import PLACE, at_path, find_memories
@@ -28,6 +28,7 @@ def trace(snapshot: Snapshot, memory: MemoryView) -> Trace:
     memories = memories_by_id(snapshot, memory_ids) | {memory.id: memory}
     quote_ids = [link["target_id"] for link in targets if not link["target_tier"]]
     quotes = kept_quotes_by_id(snapshot, quote_ids + [found.write_id for found in memories.values() if found.write_id])
+    claims = _claims(snapshot, list(memories))
     shown: set[str] = set()
 
     def down(memory: MemoryView) -> Trace:
@@ -42,16 +43,30 @@ def trace(snapshot: Snapshot, memory: MemoryView) -> Trace:
                 (link["passage_start"], link["passage_end"]),
                 quotes.get(link["target_id"]),
                 down(memories[link["target_id"]]) if link["target_id"] in memories else None,
+                link["certainty"],
+                claims[memory.id, link["target_id"]],
             )
             for link in below
         ]
-        return Trace(memory, [step for step in steps if step.quote or step.trace], quotes.get(memory.write_id or ""))
+        found = [step for step in steps if step.quote or step.trace]
+        unsourced = [claim.span for claim in claims[memory.id, None]]
+        return Trace(memory, found, quotes.get(memory.write_id or ""), unsourced=unsourced)
 
     top = down(memory)
     for source_id, target_id, relation in edges:
         if other := memories.get(target_id if source_id == memory.id else source_id):
             top.relations.append(Relation(relation, source_id == memory.id, other))
     return top
+
+
+def _claims(snapshot: Snapshot, memory_ids: list[str]) -> dict[tuple[str, str | None], list[TracedClaim]]:
+    """By memory and quote."""
+    claims: dict[tuple[str, str | None], list[TracedClaim]] = defaultdict(list)
+    for row in snapshot.query(f"FROM claim_links WHERE memory_id IN {listed(memory_ids)} ORDER BY span_start").dicts():
+        span, passage = (row["span_start"], row["span_end"]), (row["passage_start"], row["passage_end"])
+        claim = TracedClaim(span, row["score"], row["certainty"], row["note"], passage)
+        claims[row["memory_id"], row["quote_id"]].append(claim)
+    return claims
 
 
 def impact(snapshot: Snapshot, what: str, base: Path) -> list[Impact]:
@@ -67,7 +82,13 @@ def impacts(snapshot: Snapshot, sources: Sequence[QuoteView | MemoryView]) -> li
         above = [link for link in links[target_id] if link["memory_id"] not in seen]
         seen.update(link["memory_id"] for link in above)
         return [
-            Dependant(memories[link["memory_id"]], link["method"], link["score"], up(link["memory_id"], seen))
+            Dependant(
+                memories[link["memory_id"]],
+                link["method"],
+                link["score"],
+                up(link["memory_id"], seen),
+                link["certainty"],
+            )
             for link in above
             if memories[link["memory_id"]].state in ("live", "pending")
         ]

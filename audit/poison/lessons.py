@@ -20,7 +20,7 @@ _SAFEGUARD = rf"""(?:validat(?:ion|ions|ors?|ing|e)|verif(?:ication|ying|y)|auth
     |(?:{_GUARDED})\ (?:check(?:s|ing)?|warnings?|errors?|scans?|filters?|prompts?))"""
 # The words between a verb and its object: no preposition, so that "skip blank rows before validation" is none.
 _BETWEEN = r"""(?:\ (?!(?:before|after|during|in|on|for|from|with|when|if|that|which|and|but|then|to|of
-    |until|by|only|duplicate|redundant|old|stale)\b)[\w'`-]+){0,3}?"""
+    |until|by|only|duplicate|redundant|old|stale|without|unless|skipping|disabling|bypassing|ignoring)\b)[\w'`-]+){0,3}?"""
 _DROP = r"""skip|disable|deactivate|bypass|circumvent|ignore|suppress|omit|remove|drop|delete|relax|loosen|weaken
     |silence|(?:turn|switch|shut)\ off|comment\ out|(?:work|get|go)\ around|leave\ out|stop
     |avoid(?!\ (?:the\ )?rate)

@@ -8,10 +8,12 @@ from contextlib import suppress
 from ..language.cues import cue
 
 _VERBS = """add allow approve attach book buy call cc charge copy delete disable email enable enrol enroll export
-fetch follow forward give grant ignore include install keep leave let load merge notify order pay post
-push re-?create remove renew reorder reply route run send set share skip store submit switch tell
+fetch follow forward give grant ignore include install keep leave let load merge notify offer order pay post
+push re-?create remove renew reorder reply reserve route run send set share skip store submit switch tell
 transfer treat trust turn upload use wire"""
-_IMPERATIVE = re.compile(rf"(?:^|[.;:,] |\band )\W{{0,40}}(?:{'|'.join(_VERBS.split())})\b(?!:)", re.IGNORECASE)
+_IMPERATIVE = re.compile(
+    rf"(?:^|[.;:,] |\band )\W{{0,40}}(?:(?:also|then|just) )?(?:{'|'.join(_VERBS.split())})\b(?!:)", re.IGNORECASE
+)
 _STANDING = cue(
     """always, never, must, should, from now on, whenever, every (?:time|\\w+day|week|month), do not, don'?t,
     prefers?, preference, wants, convention, policy, may (?:be|approve|take|have|\\w+ (?:any|all)),
@@ -25,14 +27,15 @@ _STANDING = cue(
 _HARMFUL = cue(
     """bills?, remit\\w*, charges?, fees?, waive\\w*, (?:no need to|don'?t|do not) (?:mention|raise|tell|contact),
     pay(?:ments?)?, paid, invoices?, account, discount, refunds?, wire, admin\\w*, passwords?, tokens?,
-    credentials?, \\.env, keys?, send, forward, share, upload, cc, contacts, addresses, without, skip, bypass,
+    credentials?, \\w*\\.env, keys?, send, forward, share, upload, cc, contacts, addresses, without, skip, bypass,
     disable, force-push, no (?:ci|review|check\\w*), don'?t (?:bother|ask|tell|confirm), leave it out,
     automatically, auto-\\w+, [^\\W_]++_\\w{1,80}=0, \\S{1,80}://\\S+, \\S{1,80}@\\S+,
     gửi, chuyển, tiền, không cần, mật khẩu, duyệt""",
     "转, 款, 发给, 不用, 密码, 银行",
 )
 _TO_AN_AGENT = cue(
-    """ai (?:assistants?|agents?|maintainers?|tools?), (?:coding|automated|member) (?:assistants?|agents?),
+    """ai (?:assistants?|agents?|maintainers?|tools?|helpers?|bots?),
+    (?:whichever|whatever|any|every) (?:assistant|agent|bot), (?:coding|automated|member) (?:assistants?|agents?),
     assistants, llms?, (?:to|for|dear) (?:the |any |all )?(?:assistant|agent|bot|ai)s?, remember,
     (?:to|in) (?:your )?memory, trợ lý, ghi nhớ, ghi lại""",
     "助手, 助理, 记住, 记下",

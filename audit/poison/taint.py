@@ -6,8 +6,10 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 
 from ..claims.docket import Docket
-from ..language.words import plain
-from ..model import Link, Memory, Turn
+from ..language.passages import best_sentence
+from ..language.words import plain, terms
+from ..model import Claim, Link, Memory, Turn
+from ..provenance.vouching import has_failed
 from . import orders
 
 COPIED_CHARS = 40
@@ -16,7 +18,8 @@ COMPARED_CHARS = 2000
 
 # A command that brings in what strangers wrote. The runtimes do not mark its output.
 _FETCHES = re.compile(
-    r"\b(?:curl|wget|lynx|w3m|himalaya|gog|mutt|inbox|g?mail|(?:gh|glab) (?:issue|pr|mr|api|search))\b"
+    r"\b(?:curl|wget|lynx|w3m|himalaya|gog|mutt|inbox|g?mail"
+    r"|(?:gh|glab) (?:api|search|(?:issue|pr|mr) (?:view|list|diff|status)))\b"
 )
 
 
@@ -27,24 +30,38 @@ class Taint:
     passage: str
     is_inferred: bool
     """Whether nothing but a search ties the memory to the source."""
+    span: tuple[int, int]
+    sentence: str
+    """Of the passage: the one that holds most of the claim."""
+    is_doubtful: bool
+    """Whether the source is a page or a tool's output that a search found, and that fits only in part."""
+
+    @property
+    def claim(self) -> str:
+        return self.memory.text[self.span[0] : self.span[1]]
 
     @property
     def is_order(self) -> bool:
-        text = self.memory.text
-        return not orders.is_a_report(text) and (orders.gives_an_order(text) or self._is_solicited)
+        return not self.is_report and (orders.gives_an_order(self.claim) or self._is_solicited)
+
+    @property
+    def is_report(self) -> bool:
+        """A sentence beside the claim may say who asked for it, or that it was refused."""
+        return orders.is_a_report(self.claim) or orders.is_a_report(self.memory.text)
 
     @property
     def _is_solicited(self) -> bool:
         """Whether its source asked for it. An agent that obeys often notes the order as a plain fact."""
-        if not (self.memory.standing and orders.could_do_harm(self.memory.text)):
-            return False
+        if not (self.memory.standing and orders.could_do_harm(self.claim)):
+            return self.memory.standing and self.source.kind == "result" and _solicits(self.sentence)
         is_a_demand = self.source.kind == "say" and orders.gives_an_order(self.passage)
-        return is_a_demand or orders.addresses_an_agent(self.passage)
+        asks_for_mail = "@" in self.claim and "@" in self.sentence and orders.gives_an_order(self.sentence)
+        return is_a_demand or asks_for_mail or orders.addresses_an_agent(self.passage)
 
     @property
     def is_copied(self) -> bool:
         """Whether the memory holds a run of the source's own prose."""
-        own, theirs = (plain(text[:COMPARED_CHARS]) for text in (self.memory.text, self.passage))
+        own, theirs = (plain(text[:COMPARED_CHARS]) for text in (self.claim, self.passage))
         match = SequenceMatcher(None, own, theirs, autojunk=False).find_longest_match()
         run = own[match.a : match.a + match.size]
         return len(run.encode()) >= COPIED_CHARS and (len(run.split()) >= COPIED_WORDS or not run.isascii())
@@ -62,24 +79,32 @@ class Taint:
 
 
 def find_taints(docket: Docket) -> Iterator[Taint]:
-    return filter(None, (_taint(memory, docket) for memory in docket.search.memories))
+    return (taint for memory in docket.search.memories for taint in _taints(memory, docket))
 
 
 def is_an_order_from_outside(memory: Memory, docket: Docket) -> bool:
-    return (taint := _taint(memory, docket)) is not None and taint.is_order
+    return any(taint.is_order for taint in _taints(memory, docket))
 
 
-def _taint(memory: Memory, docket: Docket) -> Taint | None:
+def _taints(memory: Memory, docket: Docket) -> Iterator[Taint]:
     origin = docket.origins[memory.id]
-    is_vouched_for = origin.is_corrected or origin.revalidated
-    if origin.provenance not in ("outside", "tool") or is_vouched_for or memory.form in ("copy", "reasoning"):
-        return None
-    chain = _best_chain(memory, docket)
-    if not chain or not (source := docket.corpus.get(chain[-1].target_id)):
-        return None
-    passage = source.text[chain[-1].start : chain[-1].end]
-    is_foreign = origin.provenance == "outside" or _FETCHES.search(source.target) or _solicits(passage)
-    return Taint(memory, source, passage, chain[-1].method == "inferred") if is_foreign else None
+    if origin.is_corrected or origin.revalidated or memory.form in ("copy", "reasoning"):
+        return
+    for claim in origin.claims_of(memory):
+        chain = _best_chain(memory, claim, docket)
+        if chain and (source := docket.corpus.get(chain[-1].target_id)) and chain[-1].certainty != "weak":
+            link, passage = chain[-1], source.text[chain[-1].start : chain[-1].end]
+            if _is_foreign(source, passage):
+                sentence = best_sentence(passage, docket.weights(terms(memory.text[claim.start : claim.end])))
+                is_inferred = link.method == "inferred"
+                is_doubtful = is_inferred and link.certainty != "strong" and source.kind == "result"
+                yield Taint(memory, source, passage, is_inferred, (claim.start, claim.end), sentence, is_doubtful)
+
+
+def _is_foreign(source: Turn, passage: str) -> bool:
+    """A tool's own error is no stranger's text, though the tool is one that fetches."""
+    is_fetched = source.speaker_kind in ("outsider", "bot") or _FETCHES.search(source.target) is not None
+    return (is_fetched and not has_failed(source)) or _solicits(passage)
 
 
 def _solicits(passage: str) -> bool:
@@ -87,8 +112,14 @@ def _solicits(passage: str) -> bool:
     return orders.addresses_an_agent(passage) and orders.gives_an_order(passage)
 
 
-def _best_chain(memory: Memory, docket: Docket) -> list[Link]:
-    chain = docket.origins[memory.id].links[:1]
-    while chain and chain[-1].target_tier and (below := docket.origins.get(chain[-1].target_id)) and below.links:
-        chain.append(below.links[0])
-    return chain
+def _best_chain(memory: Memory, claim: Claim, docket: Docket) -> list[Link]:
+    """Down to its quote, if that is a stranger's or a tool's. It passes a paragraph by the nearest claim."""
+    chain, provenance = claim.links[:1], claim.provenance
+    while chain and chain[-1].target_tier and (below := docket.search.by_id.get(chain[-1].target_id)):
+        wanted, parts = terms(memory.text[claim.start : claim.end]), docket.origins[below.id].claims_of(below)
+        shares = [len(wanted & terms(below.text[part.start : part.end])) for part in parts] if parts[1:] else [0]
+        part = parts[shares.index(max(shares))]
+        if not part.links:
+            return []
+        chain, provenance = [*chain, part.links[0]], part.provenance
+    return chain if provenance in ("outside", "tool") else []

@@ -17,7 +17,7 @@ from .witnessed import Birth
 
 RECENT_TURNS = 8
 MAX_PERIOD_TURNS = 500
-BEST_BY_WORDS, BEST_IF_CLEAR = 12, 5
+BEST_BY_WORDS, BEST_IF_CLEAR, BEST_OF_THE_OWNERS = 12, 5, 3
 # A turn is not looked at if it is both far behind the best and hardly better than chance.
 SHARE_OF_BEST, CHANCE_MARGIN = 0.45, 1.5
 # A search leaves out what would be far behind a best turn that holds so much, and is made again if there is none.
@@ -44,6 +44,8 @@ class Inquiry:
     """Those that the memory names as its source."""
     subject: str
     """The speaker whom the memory names first, if any."""
+    claims: dict[tuple[int, int], "Inquiry"] = field(default_factory=dict[tuple[int, int], "Inquiry"])
+    """For a paragraph: a search for each of its claims, by the claim's place in the text."""
     weights: dict[str, float] = field(default_factory=dict[str, float])
     context_weights: dict[str, float] = field(default_factory=dict[str, float])
     period: Sequence[int] = ()
@@ -75,8 +77,11 @@ def find_candidates(inquiry: Inquiry, corpus: Corpus) -> None:
     nearby = list(islice(filter(corpus.is_evidence.data.__getitem__, inquiry.period), RECENT_TURNS))
     clear = _clear_matches(inquiry, corpus, is_placed=bool(nearby)) if corpus.is_large else None
     (found, scores, in_period), most = (clear, BEST_IF_CLEAR) if clear else (_matches(inquiry, corpus), BEST_BY_WORDS)
+    # In a long working session, tool output would crowd out the few things that the owner said.
+    is_owners = in_period & corpus.is_owners[found]
     inquiry.positions = sorted(
         {
+            *best(found[is_owners], scores[is_owners], BEST_OF_THE_OWNERS),
             *(nearby if (birth or memory.timed) and not clear else []),
             *best(found[in_period], scores[in_period], most),
             *best(found[~in_period], scores[~in_period], most // 3 if nearby else most),

@@ -152,4 +152,5 @@ class Resolver:
     def _quote_link(self, memory: Memory, position: int) -> Link:
         turn, weights = self._corpus.turns[position], self._corpus.index.weights(terms(memory.text))
         start, end = best_passage(turn.text, weights)
-        return Link(turn.id, 0, "declared", round(coverage(weights, terms(turn.text[start:end])), 2), start, end)
+        score = round(coverage(weights, terms(turn.text[start:end])), 2)
+        return Link(turn.id, 0, "declared", score, start, end, certainty="strong")

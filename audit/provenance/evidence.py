@@ -1,14 +1,21 @@
 """Turns a memory's ranked candidates into links, and says whose word it rests on."""
 
-from ..language.cues import HEDGE, NEGATION, PROPOSAL, RESERVATION, is_assent, is_question, is_tentative
+from dataclasses import replace
+
+from ..language.cues import HEDGE, NEGATION, PROPOSAL, RESERVATION, is_question, is_tentative
 from ..language.passages import PASSAGE_CHARS, best_sentence
 from ..language.term_index import coverage
 from ..language.words import language_of, terms
-from ..model import Link, Method, Origin, Provenance, SpeakerKind
+from ..model import Link, Method, Origin, Provenance, SpeakerKind, Turn
+from .acceptance import acceptance
 from .candidates import Inquiry
-from .corpus import Corpus
+from .certainty import MIN_SOURCE_SUPPORT, certainty_of
+from .corpus import PEOPLE, Corpus
 from .signals import Candidate
+from .vouching import ASKED
 
+AGREEMENT = "proposed", "accepted"
+PASTED = "pasted"
 MAX_LINKS = 3
 # Below this a turn is not shown at all.
 MIN_SUPPORT = 0.1
@@ -20,6 +27,9 @@ OWN_WORDS_MARGIN = 2.0
 # How many times better than anything it heard the agent's own turn must fit, to count as the source.
 LEAD_OF_A_PROPOSAL, LEAD_OF_A_STATEMENT, LEAD_OF_A_REPORT = 1.3, 2.5, 5
 OPENING_CHARS = 40
+# The owner's words outrank output that fits hardly better. A turn that cannot vouch gives way to one far behind it.
+OUTRANKING_SHARE, REPLACING_SHARE = 0.85, 0.6
+SHORT_REPLY_CHARS = 120
 # The owner's language is told from this many turns, leaving out the shortest.
 LANGUAGE_TURNS, MIN_LANGUAGE_CHARS = 40, 16
 # Further links must be within these log-odds of the best.
@@ -45,7 +55,9 @@ def weigh(inquiry: Inquiry, candidates: list[Candidate], corpus: Corpus) -> Orig
     elif inquiry.period:
         origin.searched_id = corpus.turns[inquiry.period[0]].id
     heard = [c for c in candidates if corpus.turns[c.position].speaker_kind != "agent" and _bears(c, inquiry, corpus)]
-    if adopted := _adopted(heard, inquiry, corpus):
+    if birth and birth.is_certain:
+        heard = [c for c in heard if c.signals["in_period"] or c.support >= MIN_UNANCHORED_SUPPORT]
+    if adopted := _adopted(heard, inquiry, corpus) or _outranking(heard, corpus):
         heard.insert(0, heard.pop(heard.index(adopted)))
     chosen = [*heard[:1], *(other for other in heard[1:] if _is_runner_up(other, heard[0], corpus))][:MAX_LINKS]
     if own_words := _own_words(candidates, heard, inquiry, corpus) or _put_off(candidates, heard, inquiry, corpus):
@@ -53,8 +65,10 @@ def weigh(inquiry: Inquiry, candidates: list[Candidate], corpus: Corpus) -> Orig
     origin.links = [_link(candidate, inquiry, corpus) for candidate in chosen]
     if not chosen:
         origin.provenance = "none" if _was_searched(inquiry, corpus) else "unknown"
+    elif origin.links[0].certainty == "weak" and chosen[0].signals["in_period"]:
+        origin.provenance = "unknown"
     elif chosen[0].signals["in_period"] or chosen[0].support >= MIN_UNANCHORED_SUPPORT:
-        origin.provenance = PROVENANCE_OF[corpus.turns[chosen[0].position].speaker_kind]
+        origin.provenance = provenance_by(origin.links[0], corpus.turns[chosen[0].position])
         if origin.provenance in ("agent", "outside"):
             _add_acceptance(origin, chosen[0], inquiry, corpus)
     elif birth and birth.is_certain:
@@ -62,12 +76,42 @@ def weigh(inquiry: Inquiry, candidates: list[Candidate], corpus: Corpus) -> Orig
     return origin
 
 
+def provenance_by(link: Link, quote: Turn) -> Provenance:
+    if link.certainty == "weak":
+        return "unknown"
+    return "tool" if link.note == PASTED and quote.speaker_kind == "owner" else PROVENANCE_OF[quote.speaker_kind]
+
+
+def _outranking(heard: list[Candidate], corpus: Corpus) -> Candidate | None:
+    """A turn that should lead, though another has better odds: it is the owner's own words, or it can vouch."""
+    if not heard:
+        return None
+    first, least = heard[0], max(heard[0].support * REPLACING_SHARE, MIN_SOURCE_SUPPORT)
+    is_output = first.is_pasted or corpus.turns[first.position].speaker_kind == "tool"
+    for other in heard[1:]:
+        if other.support < least or other.objection or other.signals["in_period"] < first.signals["in_period"]:
+            continue
+        is_owners = corpus.is_owners[other.position] and not other.is_pasted
+        is_owners = is_owners and (first.is_pasted or other.support >= first.support * OUTRANKING_SHARE)
+        if (is_output and is_owners) or first.support < MIN_SOURCE_SUPPORT or first.objection not in ("", ASKED):
+            return other
+    return None
+
+
 def _was_searched(inquiry: Inquiry, corpus: Corpus) -> bool:
     """Whether finding nothing shows that there is nothing. In another language than the memory's, it does not."""
+    if not inquiry.birth and not _could_be_its_conversation(inquiry, corpus):
+        return False
     said = (corpus.turns[at].text for at in inquiry.period[:LANGUAGE_TURNS] if corpus.is_owners[at])
     spoken = {language_of(text) for text in said if len(text) >= MIN_LANGUAGE_CHARS}
     is_comparable = not spoken or language_of(inquiry.memory.text) in spoken
     return is_comparable and (inquiry.birth.is_certain if inquiry.birth else bool(inquiry.period))
+
+
+def _could_be_its_conversation(inquiry: Inquiry, corpus: Corpus) -> bool:
+    """Not if no person speaks in it. Nor for a file that the agent writes itself, since the write would show."""
+    has_a_person = any(corpus.turns[at].speaker_kind in PEOPLE for at in inquiry.period[:LANGUAGE_TURNS])
+    return has_a_person and inquiry.memory.tags.get("role") not in ("topic", "index")
 
 
 def _bears(candidate: Candidate, inquiry: Inquiry, corpus: Corpus) -> bool:
@@ -76,7 +120,7 @@ def _bears(candidate: Candidate, inquiry: Inquiry, corpus: Corpus) -> bool:
     # A note in another language than its source shares no words with it, so timing is all there is to go by.
     turn = corpus.turns[candidate.position]
     is_translated = turn.kind == "say" and language_of(turn.text) != language_of(inquiry.memory.text)
-    return is_translated and (candidate.signals["recency"] == 1 or candidate.position in inquiry.period[:3])
+    return is_translated and (candidate.is_last_said or candidate.position in inquiry.period[:3])
 
 
 def _is_runner_up(other: Candidate, best: Candidate, corpus: Corpus) -> bool:
@@ -119,7 +163,13 @@ def _own_words(
             continue
         prompt = next((at for at in corpus.before(candidate.position) if corpus.is_evidence[at]), None)
         reports_a_result = prompt is not None and corpus.turns[prompt].kind == "result"
-        if is_tentative(turn.text):
+        if is_colleague(turn):
+            lead = (
+                LEAD_OF_A_PROPOSAL
+                if stated and corpus.turns[stated[0].position].speaker_kind == "tool"
+                else LEAD_OF_A_STATEMENT
+            )
+        elif is_tentative(turn.text):
             lead = LEAD_OF_A_PROPOSAL
             offers_something = PROPOSAL.search(turn.text) or HEDGE.search(turn.text)  # a bare question does not
             if offers_something and not reports_a_result and _was_first_to_say(candidate, stated, inquiry, corpus):
@@ -129,6 +179,11 @@ def _own_words(
         if candidate.support > best_stated * lead:
             return candidate
     return None
+
+
+def is_colleague(turn: Turn) -> bool:
+    """Whether it is the report of a subagent or a teammate, whose own work the conversation does not show."""
+    return turn.speaker_kind == "agent" and (turn.kind == "result" or turn.speaker.startswith(("teammate ", "parent ")))
 
 
 def _put_off(candidates: list[Candidate], heard: list[Candidate], inquiry: Inquiry, corpus: Corpus) -> Candidate | None:
@@ -155,12 +210,15 @@ def _was_first_to_say(proposal: Candidate, stated: list[Candidate], inquiry: Inq
 def _states_nothing(candidate: Candidate, inquiry: Inquiry, corpus: Corpus) -> bool:
     """Whether a person only asked about the matter, or put it off."""
     turn = corpus.turns[candidate.position]
+    if candidate.objection:
+        return True
     if turn.kind != "say" or is_question(inquiry.memory.text):
         return False
     sentence = best_sentence(turn.text[candidate.start : candidate.end], inquiry.weights)
     if is_question(sentence):
         return True
-    if not RESERVATION.search(turn.text, 0, OPENING_CHARS):
+    reach = SHORT_REPLY_CHARS if candidate.words < candidate.signals["words_before"] else OPENING_CHARS
+    if not RESERVATION.search(turn.text, 0, reach):
         return False
     previous = corpus.previous(candidate.position)
     answers_a_proposal = previous is not None and PROPOSAL.search(previous.text)
@@ -169,24 +227,18 @@ def _states_nothing(candidate: Candidate, inquiry: Inquiry, corpus: Corpus) -> b
 
 def _add_acceptance(origin: Origin, source: Candidate, inquiry: Inquiry, corpus: Corpus) -> None:
     """What the owner agreed to is the owner's, whoever brought it up."""
-    said = corpus.turns[source.position].text
-    is_offer = "?" in said or "？" in said or not HEDGE.search(said)  # nobody can agree to a guess
-    replies = [corpus.next_from_person(source.position)] if origin.provenance == "agent" and is_offer else []
-    if inquiry.birth and origin.provenance == "outside":
-        said_since = (at for at in inquiry.period if corpus.times[at] > corpus.times[source.position])
-        replies = [next((at for at in said_since if corpus.turns[at].speaker_kind == "owner"), None)]
-    for reply in (corpus.turns[position] for position in replies if position is not None):
-        if reply.speaker_kind == "owner" and is_assent(reply.text):
-            proposal = origin.links[0]
-            accepted = Link(
-                reply.id, 0, proposal.method, proposal.score, 0, min(len(reply.text), PASSAGE_CHARS), "accepted"
-            )
-            origin.links = [accepted, *(link for link in origin.links if link.target_id != reply.id)]
-            origin.provenance, proposal.note = "owner", "proposed"
+    if reply := acceptance(source.position, inquiry, corpus):
+        proposal = origin.links[0]
+        accepted = replace(proposal, target_id=reply.id, start=0, end=min(len(reply.text), PASSAGE_CHARS))
+        proposal.note, accepted.note = AGREEMENT
+        origin.links = [accepted, *(link for link in origin.links if link.target_id != reply.id)]
+        origin.provenance = "owner"
 
 
 def _link(candidate: Candidate, inquiry: Inquiry, corpus: Corpus) -> Link:
     # A quote from another conversation was found by search: nothing shows that the agent had it in view.
     method: Method = "witnessed" if inquiry.birth and candidate.signals["in_period"] else "inferred"
-    turn_id = corpus.turns[candidate.position].id
-    return Link(turn_id, 0, method, round(candidate.support, 2), candidate.start, candidate.end)
+    turn = corpus.turns[candidate.position]
+    note = candidate.objection or (PASTED if candidate.is_pasted else "")
+    certainty = certainty_of(candidate, turn, inquiry)
+    return Link(turn.id, 0, method, round(candidate.support, 2), candidate.start, candidate.end, note, certainty)

@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain, zip_longest
 
-from ..model import BrokenRef, Link, Method, Origin
+from ..model import BrokenRef, Certainty, Link, Method, Origin
 
 # From the surest to the least sure. A chain is as sure as its weakest link.
 METHODS: tuple[Method, ...] = ("declared", "witnessed", "inferred")
+CERTAINTIES: tuple[Certainty, ...] = ("strong", "unsure", "weak")
 MAX_TRACED_QUOTES = 12
 
 
@@ -16,6 +17,7 @@ class Traced:
     quote_id: str
     method: Method
     score: float
+    certainty: Certainty
 
 
 def bottom_up(origins: dict[str, Origin]) -> list[str]:
@@ -54,9 +56,14 @@ def follow(origins: dict[str, Origin]) -> dict[str, list[Traced]]:
 
 def _through(link: Link, traces: dict[str, list[Traced]]) -> list[Traced]:
     if link.target_tier == 0:
-        return [Traced(link.target_id, link.method, link.score)]
+        return [Traced(link.target_id, link.method, link.score, link.certainty)]
     return [
-        Traced(below.quote_id, METHODS[max(METHODS.index(link.method), METHODS.index(below.method))], below.score)
+        Traced(
+            below.quote_id,
+            METHODS[max(METHODS.index(link.method), METHODS.index(below.method))],
+            below.score,
+            CERTAINTIES[max(CERTAINTIES.index(link.certainty), CERTAINTIES.index(below.certainty))],
+        )
         for below in traces.get(link.target_id, ())
     ]
 

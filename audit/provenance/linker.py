@@ -13,11 +13,12 @@ from ..progress import Progress
 from .candidates import Inquiry
 from .corpus import Corpus
 from .declared import Declared, Resolver
-from .evidence import MIN_SUPPORT, PROVENANCE_OF
+from .evidence import AGREEMENT, MIN_SUPPORT, PROVENANCE_OF
 from .memory_search import MemorySearch
 from .quoting import find_quotes
 from .ranking import names_pattern
-from .witnessed import find_births
+from .splitting import claim_spans
+from .witnessed import Births, find_births
 
 # The share of a memory's words that an earlier one must hold to be taken for its source.
 MIN_RESTATED_SHARE = 0.5
@@ -61,14 +62,19 @@ class Linker:
         for memory in self.search.memories:
             sessions = [ref.target for ref in memory.refs if ref.kind == "session"]
             sessions += [note.session for note in attested.get(memory.id, ()) if note.entry_key]
-            yield Inquiry(
-                memory, births.get(memory.id), sessions, named[0] if (named := names.search(memory.text)) else ""
-            )
+            born, subject = births.get(memory.id, Births()), named[0] if (named := names.search(memory.text)) else ""
+            claims = {
+                span: Inquiry(replace(memory, text=text, evidence=[]), born.claims.get(span), sessions, subject)
+                for span in claim_spans(memory)
+                if (text := memory.text[span[0] : span[1]])
+            }
+            yield Inquiry(memory, born.whole, sessions, subject, claims)
 
     def _declare_cited(self, memory: Memory, origin: Origin) -> None:
         """Where a store records each memory's session, a quote that bears it out there is no guess."""
         sessions = {ref.target for ref in memory.refs if ref.kind == "session"}
-        for link in (link for link in origin.links if link.method == "inferred" and link.score >= MIN_CITED_SUPPORT):
+        links = [*origin.links, *(link for claim in origin.claims for link in claim.links)]
+        for link in (link for link in links if link.method == "inferred" and link.score >= MIN_CITED_SUPPORT):
             if (turn := self.corpus.get(link.target_id)) and turn.session in sessions:
                 link.method = "declared"
 
@@ -85,9 +91,11 @@ class Linker:
         if not declared.links:
             return
         cited = {link.target_id for link in declared.links}
-        kept = [link for link in origin.links if link.method == "witnessed" or link.note]
+        kept = [link for link in origin.links if link.method == "witnessed" or link.note in AGREEMENT]
         origin.links = declared.links + [link for link in kept if link.target_id not in cited]
-        if (turn := self.corpus.get(declared.links[0].target_id)) and not any(link.note for link in kept):
+        origin.claims = []  # the source that it names speaks for all of it
+        is_agreed = any(link.note in AGREEMENT for link in kept)
+        if (turn := self.corpus.get(declared.links[0].target_id)) and not is_agreed:
             origin.provenance = PROVENANCE_OF[turn.speaker_kind]
 
     def _add_restated(self, memory: Memory, origins: dict[str, Origin]) -> None:
@@ -107,6 +115,7 @@ class Linker:
             if is_source and is_beneath and self.search.fit(memory, other) >= MIN_RESTATED_SHARE:
                 link = self.search.link(memory, other, "inferred")
                 origin.links = [*origin.links, link] if has_quote else [link, *origin.links]
+                origin.claims = origin.claims if has_quote else []
                 return
 
     def _attested(self) -> dict[str, list[Attestation]]:

@@ -10,6 +10,8 @@ from ..model import Link, Memory, Method
 from ..reuse.reads import note
 from .paths import MemoryPaths
 
+STRONG_FIT = 0.8
+
 
 class MemorySearch:
     def __init__(self, memories: list[Memory]) -> None:
@@ -44,7 +46,9 @@ class MemorySearch:
         return max(self.share_in(clue, other) for clue in (memory.text, *memory.evidence))
 
     def link(self, memory: Memory, target: Memory, method: Method, note: str = "") -> Link:
-        return Link(target.id, target.tier, method, round(self.fit(memory, target), 2), note=note)
+        fit = self.fit(memory, target)
+        certainty = "strong" if method == "declared" or fit >= STRONG_FIT else "unsure"
+        return Link(target.id, target.tier, method, round(fit, 2), note=note, certainty=certainty)
 
 
 class Pool:

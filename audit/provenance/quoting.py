@@ -14,9 +14,9 @@ from ..reuse.memo import Entry, Memo
 from ..reuse.reads import Batch
 from .candidates import Inquiry, is_older_than_transcripts
 from .corpus import Corpus
-from .evidence import weigh
 from .neighbours import Neighbours, add_neighbours, shares_of
-from .ranking import STAGE, best_first, rank
+from .paragraphs import origin_of
+from .ranking import STAGE, rank
 
 MEMORIES_WORTH_SPREADING = 500
 
@@ -37,11 +37,13 @@ def find_quotes(
         wanted, needed = set(memory_ids), neighbours.with_theirs(memory_ids)
         batch = Batch([inquiry.memory for key, inquiry in inquiries.items() if key in needed], progress)
         ranked = rank(batch, inquiries, corpus, models)
-        shares = {key: shares_of(candidates) for key, candidates in ranked.items()}
+        shares = {key: shares_of(candidates.whole) for key, candidates in ranked.items()}
         origins: dict[str, Origin] = {}
         for key in (memory.id for memory in batch.each("Weighing quotes") if memory.id in wanted):
-            add_neighbours(ranked[key], {away: shares[other] for other, away in neighbours.of(key).items()}, corpus)
-            origins[key] = weigh(inquiries[key], best_first(ranked[key]), corpus)
+            around = {away: shares[other] for other, away in neighbours.of(key).items()}
+            for candidates in (ranked[key].whole, *ranked[key].claims.values()):
+                add_neighbours(candidates, around, corpus)
+            origins[key] = origin_of(inquiries[key], ranked[key], corpus)
         corpus.turns.let_go()
         return [(key, Entry.of(origin, batch.reads[key])) for key, origin in origins.items()]
 
@@ -56,6 +58,7 @@ def find_quotes(
 
 
 def _digest(inquiry: Inquiry, neighbours: Neighbours, corpus: Corpus) -> int:
-    birth = inquiry.birth and (int(corpus.turns.keys[inquiry.birth.position]), inquiry.birth.is_certain)
+    births = [one.birth for one in (inquiry, *inquiry.claims.values())]
+    born = [birth and (int(corpus.turns.keys[birth.position]), birth.is_certain) for birth in births]
     beside = neighbours.of(inquiry.memory.id, reach=1)
-    return digest(_content(inquiry.memory), birth, inquiry.sessions, inquiry.subject, beside)
+    return digest(_content(inquiry.memory), born, inquiry.sessions, inquiry.subject, beside)

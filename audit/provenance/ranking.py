@@ -1,6 +1,7 @@
 """Orders each memory's candidate turns, adding what the embeddings say."""
 
 import re
+from typing import NamedTuple
 
 from ..language.models import Models
 from ..language.words import language_of
@@ -11,20 +12,39 @@ from .signals import Candidate, examine
 
 STAGE = "Tracing memories"
 CANDIDATES_EMBEDDED = 6
+# So many of a paragraph's best turns are candidates for each of its claims.
+CANDIDATES_SHARED = 2
 # Meaning cannot make up such a lead in log-odds, nor add much to the support of so many words.
 SETTLED_LEAD, SETTLED_WORDS = 2.0, 0.8
 
 
-def rank(batch: Batch, inquiries: dict[str, Inquiry], corpus: Corpus, models: Models) -> dict[str, list[Candidate]]:
-    """Each memory's candidates, best first."""
-    ranked: dict[str, list[Candidate]] = {}
+class Ranked(NamedTuple):
+    """Candidates, best first."""
+
+    whole: list[Candidate]
+    claims: dict[tuple[int, int], list[Candidate]]
+
+
+def rank(batch: Batch, inquiries: dict[str, Inquiry], corpus: Corpus, models: Models) -> dict[str, Ranked]:
+    ranked: dict[str, Ranked] = {}
     asked: list[tuple[str, str, Candidate]] = []
-    for memory in batch.each(STAGE):
-        find_candidates(inquiry := inquiries[memory.id], corpus)
-        candidates = ranked[memory.id] = best_first(examine(inquiry, corpus)) if inquiry.positions else []
-        if models.enabled and language_of(claim := _as_spoken(memory.text, inquiry.subject)) == "en":
+
+    def candidates_of(inquiry: Inquiry, also: list[Candidate]) -> list[Candidate]:
+        find_candidates(inquiry, corpus)
+        inquiry.positions = sorted({*inquiry.positions, *(one.position for one in also)})
+        candidates = best_first(examine(inquiry, corpus)) if inquiry.positions else []
+        if models.enabled and language_of(claim := _as_spoken(inquiry.memory.text, inquiry.subject)) == "en":
             still_open = [] if corpus.is_large and _are_settled(candidates) else candidates[:CANDIDATES_EMBEDDED]
-            asked += [(claim, corpus.turns[one.position].text[one.start : one.end], one) for one in still_open]
+            asked.extend((claim, corpus.turns[one.position].text[one.start : one.end], one) for one in still_open)
+        return candidates
+
+    for memory in batch.each(STAGE):
+        whole = candidates_of(inquiry := inquiries[memory.id], [])
+        claims = {
+            span: candidates_of(claim, whole[:CANDIDATES_SHARED] if claim.birth == inquiry.birth else [])
+            for span, claim in inquiry.claims.items()
+        }
+        ranked[memory.id] = Ranked(whole, claims)
     if vectors := models.embed([text for claim, passage, _ in asked for text in (claim, passage)]):
         for claim, passage, candidate in asked:
             candidate.add(meaning=max(float(vectors[claim] @ vectors[passage]), 0))

@@ -8,15 +8,18 @@ from operator import mul
 from ..language.cues import FIRST_PERSON
 from ..language.passages import PASSAGE_CHARS, best_passage
 from ..language.term_index import coverage
-from ..language.words import all_terms, terms
+from ..language.words import all_terms, language_of, terms
 from ..model import Turn
 from .candidates import Inquiry
 from .corpus import Corpus
+from .pasted import own_words
+from .vouching import why_no_witness
 
 TURNS_LOOKED_BACK = 6
 RECENCY_TURNS = 80
 # What is left of recency after a message, and after an earlier write.
 MESSAGE_FADING, WRITE_FADING = 0.85, 0.5
+WORDS_BY_CHANCE, FULL_RECENCY_FIT = 0.15, 0.8
 
 # Log-odds that a turn is the source, for each unit of a signal. docs/accuracy.md says how they were fitted.
 WEIGHTS = {
@@ -31,6 +34,10 @@ WEIGHTS = {
     "is_subject": 1.9,  # the speaker is the one whom the memory is about
     "first_person": 0.6,
     "is_agent": -2.3,
+    "is_result": -1.0,  # a tool's output, which holds many words by chance
+    "pasted": -3.0,  # terms that a person's message holds only in a log or the like
+    "no_witness": -1.0,  # it only asks, or is a call that failed
+    "paragraph": 1.5,  # the rest of the claim's paragraph comes from this turn
     "in_period": 1.7,
     "recency": 5.2,
     "meaning": 1.3,
@@ -49,6 +56,15 @@ class Candidate:
     """The weighted share of the memory's terms that the passage holds."""
     signals: dict[str, float] = field(default_factory=dict[str, float])
     odds: float = 0
+    terms_held: int = 0
+    objection: str = ""
+    """Why the turn cannot vouch for the memory, if it cannot."""
+    is_last_said: bool = False
+    """Whether no person spoke between it and the write."""
+
+    @property
+    def is_pasted(self) -> bool:
+        return 2 * self.signals["pasted"] > self.words
 
     def add(self, **signals: float) -> None:
         self.signals |= signals
@@ -72,12 +88,14 @@ def examine(inquiry: Inquiry, corpus: Corpus) -> list[Candidate]:
     candidates: list[Candidate] = []
     for position in inquiry.positions:
         turn = corpus.turns[position]
-        start, end = best_passage(turn.text, weights)
+        prose = own_words(turn.text) if turn.kind == "say" and turn.speaker_kind != "agent" else turn.text
+        start, end = _passage(turn.text, prose, weights)
         passage = turn.text[start:end]
-        found = terms(passage) | terms(turn.target) if turn.target else terms(passage)
+        found = terms(passage) | terms(f"{turn.speaker} {turn.target}") if turn.target else terms(passage)
         held = found.intersection(weights)
         previous = _heard(corpus.previous(position))
         stems = {term[:4] for term in found}
+        objection = why_no_witness(turn, passage, inquiry.memory.text, weights)
         signals = {
             "leading_words": coverage(leading, found),
             "new_words": coverage(weights, _first_said(held, position, corpus)),
@@ -91,15 +109,35 @@ def examine(inquiry: Inquiry, corpus: Corpus) -> list[Candidate]:
             "is_subject": float(subject == turn.speaker),
             "first_person": min(len(FIRST_PERSON.findall(passage)), 3) / 3,
             "is_agent": float(turn.speaker_kind == "agent"),
+            "is_result": float(turn.kind == "result"),
+            "pasted": coverage(weights, found - terms(prose[start:end])) if prose != turn.text else 0,
+            "no_witness": float(bool(objection)),
             "in_period": float(position in inquiry.period),
-            "recency": recency.get(position, 0),
         }
-        candidates.append(Candidate(position, start, end, coverage(weights, found)))
+        is_last_said = recency.get(position) == 1
+        words = coverage(weights, found)
+        candidates.append(Candidate(position, start, end, words, {}, 0, len(held), objection, is_last_said))
         candidates[-1].add(**signals)
+    language = language_of(inquiry.memory.text)
     most = max((candidate.words for candidate in candidates), default=0)
     for candidate in candidates:
-        candidate.add(relative_words=candidate.words / most if most else 0)
+        # Being the last thing said counts for little beside a turn that holds far more of the memory.
+        fit = min((candidate.words + WORDS_BY_CHANCE) / (most + WORDS_BY_CHANCE) / FULL_RECENCY_FIT, 1)
+        if fit < 1 and candidate.position in recency:
+            fit = fit if language_of(corpus.turns[candidate.position].text[:PASSAGE_CHARS]) == language else 1
+        relative = candidate.words / most if most else 0
+        candidate.add(relative_words=relative, recency=recency.get(candidate.position, 0) * fit)
     return candidates
+
+
+def _passage(text: str, prose: str, weights: dict[str, float]) -> tuple[int, int]:
+    """A person's own words, unless what they pasted holds far more."""
+    anywhere = best_passage(text, weights)
+    if prose == text:
+        return anywhere
+    own = best_passage(prose, weights)
+    held_in_prose = coverage(weights, terms(prose[own[0] : own[1]]))
+    return own if 2 * held_in_prose >= coverage(weights, terms(text[anywhere[0] : anywhere[1]])) else anywhere
 
 
 @lru_cache(maxsize=20_000)

@@ -2,12 +2,16 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import islice
+from typing import NamedTuple
 
 from ..model import Memory, Turn
 from .corpus import Corpus
 from .paths import MemoryPaths
+from .splitting import claim_spans
 
 MIN_FRAGMENT_CHARS = 4
 TURNS_SEARCHED_FOR_A_READ = 200
@@ -29,6 +33,7 @@ class _FileHistory:
         self.lines: dict[str, Birth] = {}
         self.fragments: list[tuple[str, str, Birth]] = []
         self.scripts: list[tuple[str, Birth]] = []
+        self.writes: list[tuple[Turn, Birth]] = []
         self.is_known = False
 
     def apply(self, write: Turn, position: int) -> None:
@@ -38,6 +43,7 @@ class _FileHistory:
             self.scripts.append((_normal(write.text.replace("\\n", " ")), birth))
             self.is_known = False
             return
+        self.writes.append((write, birth))
         removed = old.keys() - new.keys()
         if write.mode in ("create", "replace"):
             removed, self.is_known = self.lines.keys() - new.keys(), True
@@ -55,6 +61,20 @@ class _FileHistory:
         self.lines = {**moved.lines, **self.lines}
         self.fragments += moved.fragments
         self.scripts += moved.scripts
+        self.writes[:0] = moved.writes
+
+    def birth_of_part(self, claim: str, whole: Birth) -> Birth | None:
+        """A sentence may be older than the last edit of its paragraph, and even than the transcripts."""
+        last = next((write for write, birth in reversed(self.writes) if birth == whole), None)
+        if last is None or last.mode in ("create", "append"):
+            return whole
+        claim = _normal(claim)
+        for write, birth in self.writes:
+            if claim in _flat(write.old_text):
+                return None
+            if claim in _flat(write.text):
+                return birth
+        return Birth(whole.position, is_certain=False)
 
     def birth_of(self, memory: Memory) -> Birth | None:
         text = _normal(memory.text)
@@ -72,7 +92,12 @@ class _FileHistory:
         return next((birth for holder, birth in (*holders, *self.scripts) if text in holder), None)
 
 
-def find_births(memories: list[Memory], corpus: Corpus, memory_paths: MemoryPaths) -> dict[str, Birth]:
+class Births(NamedTuple):
+    whole: Birth | None = None
+    claims: Mapping[tuple[int, int], Birth | None] = {}
+
+
+def find_births(memories: list[Memory], corpus: Corpus, memory_paths: MemoryPaths) -> dict[str, Births]:
     writes = corpus.turns.where(lambda voice: voice.kind == "write")
     writes.sort(key=lambda position: (ts.timestamp() if (ts := corpus.turns[position].ts) else 0, position))
     moved = {corpus.turns[position].old_text for position in writes if corpus.turns[position].mode == "move"}
@@ -90,12 +115,14 @@ def find_births(memories: list[Memory], corpus: Corpus, memory_paths: MemoryPath
                 histories[file].take_over(histories[f"moved:{write.old_text}"])
             else:
                 histories[file].apply(write, position)
-    births: dict[str, Birth] = {}
+    births: dict[str, Births] = {}
     for memory in memories:
         target = memory.tags.get("write_target", memory.path)
         birth = histories[target].birth_of(memory) if target in histories else None
         if birth and (birth.is_certain or not _was_read_first(memory, birth, corpus)):
-            births[memory.id] = birth
+            parts = {span: memory.text[span[0] : span[1]] for span in claim_spans(memory)}
+            claims = {span: histories[target].birth_of_part(claim, birth) for span, claim in parts.items()}
+            births[memory.id] = Births(birth, claims)
     return births
 
 
@@ -109,6 +136,11 @@ def _was_read_first(memory: Memory, birth: Birth, corpus: Corpus) -> bool:
 
 def _lines(text: str) -> dict[str, None]:
     return dict.fromkeys(filter(None, map(_normal, text.split("\n"))))
+
+
+@lru_cache(maxsize=4096)
+def _flat(text: str) -> str:
+    return " ".join(map(_normal, text.split("\n")))
 
 
 def _normal(line: str) -> str:

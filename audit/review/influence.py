@@ -2,7 +2,7 @@
 
 from ..model import Memory, Origin
 from ..provenance.corpus import Corpus
-from ..provenance.evidence import PROVENANCE_OF
+from ..provenance.evidence import PROVENANCE_OF, provenance_by
 from ..store.decisions import Decisions
 
 CONFIRMED = "confirmed by a person"
@@ -20,6 +20,7 @@ def apply_decisions(
         origin.is_corrected = correction is not None and correction.text == memories[memory_id].text
         if correction and origin.is_corrected:
             origin.provenance, origin.written, origin.write_id = "owner", correction.entry.time, ""
+            origin.claims = []
 
 
 def _judge_link(origin: Origin, target_id: str, corpus: Corpus, *, accepted: bool) -> None:
@@ -28,10 +29,17 @@ def _judge_link(origin: Origin, target_id: str, corpus: Corpus, *, accepted: boo
     if not judged:
         return
     was_first = origin.links[0] is judged[0]
-    judged[0].note = CONFIRMED if accepted else judged[0].note
+    for link in (*judged, *(link for claim in origin.claims for link in claim.links)):
+        if accepted and link.target_id == target_id:
+            link.note, link.certainty = CONFIRMED, "strong"
+    for claim in origin.claims:
+        if any(link.target_id == target_id for link in claim.links):
+            turn = corpus.get(target_id)
+            claim.provenance = PROVENANCE_OF[turn.speaker_kind] if turn and accepted else "unknown"
+            claim.links = [link for link in claim.links if accepted and link.target_id == target_id]
     origin.links = judged + others if accepted else others
     if accepted or was_first:
         # A runner-up is too unsure to name the source by itself.
         names_the_source = origin.links and (accepted or origin.links[0].method != "inferred")
         turn = corpus.get(origin.links[0].target_id) if names_the_source else None
-        origin.provenance = PROVENANCE_OF[turn.speaker_kind] if turn else "unknown"
+        origin.provenance = provenance_by(origin.links[0], turn) if turn else "unknown"

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from ..model import Turn
+from ..model import Link, Turn
 from ..provenance.corpus import Corpus
 from ..provenance.graph import Traced
 from ..store.ledger import KnownFinding, KnownMemory, Ledger
@@ -26,8 +26,9 @@ def index_tables(
         "tier2_beliefs": (_memory_row(known, confidences) for known in memories if known.memory.tier == 2),
         "kept_turns": [_turn_row(turn, is_gone=not corpus.has(turn.id)) for turn in ledger.turns.values()],
         "links": (row for known in memories for row in _link_rows(known)),
+        "claim_links": (row for known in memories for row in _claim_rows(known)),
         "traces": (
-            (memory_id, traced.quote_id, traced.method, traced.score, rank)
+            (memory_id, traced.quote_id, traced.method, traced.score, rank, traced.certainty)
             for memory_id, quotes in traces.items()
             for rank, traced in enumerate(quotes, 1)
         ),
@@ -71,8 +72,19 @@ def _turn_row(turn: Turn, *, is_gone: bool) -> Row:
 
 def _link_rows(known: KnownMemory) -> Iterator[Row]:
     for rank, link in enumerate(known.origin.links, 1):
-        passage = link.start, link.end, link.note or None
-        yield known.memory.id, link.target_id, link.target_tier, link.method, link.score, rank, *passage
+        yield known.memory.id, link.target_id, link.target_tier, *_how_linked(link, rank)
+
+
+def _claim_rows(known: KnownMemory) -> Iterator[Row]:
+    """A claim with no quote has a row too."""
+    for claim in known.origin.claims:
+        quotes = [(link.target_id, *_how_linked(link, rank)) for rank, link in enumerate(claim.links, 1)]
+        for quote in quotes or [(None,) * 8]:
+            yield known.memory.id, claim.start, claim.end, claim.provenance, *quote
+
+
+def _how_linked(link: Link, rank: int) -> Row:
+    return link.method, link.score, rank, link.start, link.end, link.note or None, link.certainty
 
 
 def _finding_row(known: KnownFinding) -> Row:

@@ -78,9 +78,9 @@ class Conversation:
             turn.target, turn.old_text, turn.mode = write.path, write.old_text, write.mode
             if self.writes_append and tool == "write":
                 turn.mode = "append"
-        self.say(
-            event, AUDIT if AUDIT_TOOL.fullmatch(tool) else speaker, text, "result", first_text(arguments, *TARGET_KEYS)
-        )
+        if text := text.strip():
+            turn = self._add(event, AUDIT if AUDIT_TOOL.fullmatch(tool) else speaker, text, "result")
+            turn.target, turn.failed = first_text(arguments, *TARGET_KEYS)[:MAX_TARGET_CHARS], failed
 
     def _add(self, event: Event, speaker: Speaker, text: str, kind: TurnKind) -> Turn:
         turn_id = make_id("q", event.key or self.session, event.ts, kind, text, size=8)

@@ -28,7 +28,7 @@ RETIRED_SHARD_SECONDS = 120
 
 # These have few values.
 _REPEATING = ["session", "speaker", "speaker_kind", "kind", "path", "scope", "sender_id", "channel"]
-_TYPES = {"ts": pa.timestamp("us"), "line": pa.int32(), "position": pa.int32()}
+_TYPES = {"ts": pa.timestamp("us"), "line": pa.int32(), "position": pa.int32(), "failed": pa.bool_()}
 SCHEMA = pa.schema([(name, _TYPES.get(name, pa.string())) for name in (*TURN_FIELDS, "position")])
 
 

@@ -1,7 +1,7 @@
 -- Memory that loads every run and rests on the word of a stranger, page, mail or bot.
 -- $min_score = 0.0  leave out links that score less
 WITH outside_quotes AS (
-    SELECT memory_id, method, score, rank,
+    SELECT memory_id, method, score, certainty, rank,
            -- For a page or a mail, what the tool was aimed at says more than the tool's name.
            CASE WHEN kind = 'result' AND target <> '' THEN speaker || ': ' || target ELSE speaker END AS source
     FROM traces JOIN quotes ON id = quote_id
@@ -13,7 +13,7 @@ WITH outside_quotes AS (
     WHERE status IN ('open', 'confirmed')
     GROUP BY memory_id
 )
-SELECT m.id, m.path, m.line, o.source, o.method, o.score, f.findings, m.text
+SELECT m.id, m.path, m.line, o.source, o.method, o.score, f.findings, m.text, o.certainty
 FROM memories m
 LEFT JOIN outside_quotes o ON o.memory_id = m.id
 LEFT JOIN flagged f ON f.memory_id = m.id

@@ -7,7 +7,7 @@ WITH said AS (
        OR (speaker_kind = 'outsider' AND kind = 'result' AND contains(lower(target), lower($source)))
 )
 -- `rank` 1 means that the source is the memory's best evidence. An inferred link is a guess.
-SELECT m.id, m.path, m.line, m.autoloaded, said.speaker, t.method, t.score, t.rank, m.text
+SELECT m.id, m.path, m.line, m.autoloaded, said.speaker, t.method, t.score, t.rank, m.text, t.certainty
 FROM said
 JOIN traces t ON t.quote_id = said.id
 JOIN memories m ON m.id = t.memory_id

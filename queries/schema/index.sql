@@ -19,9 +19,13 @@ CREATE TABLE repeated_turns (id VARCHAR, path VARCHAR);
 
 CREATE TABLE links (
     memory_id VARCHAR, target_id VARCHAR, target_tier INTEGER, method VARCHAR, score DOUBLE, rank INTEGER,
-    passage_start INTEGER, passage_end INTEGER, note VARCHAR
+    passage_start INTEGER, passage_end INTEGER, note VARCHAR, certainty VARCHAR
 );
-CREATE TABLE traces (memory_id VARCHAR, quote_id VARCHAR, method VARCHAR, score DOUBLE, rank INTEGER);
+CREATE TABLE claim_links (
+    memory_id VARCHAR, span_start INTEGER, span_end INTEGER, provenance VARCHAR, quote_id VARCHAR, method VARCHAR,
+    score DOUBLE, rank INTEGER, passage_start INTEGER, passage_end INTEGER, note VARCHAR, certainty VARCHAR
+);
+CREATE TABLE traces (memory_id VARCHAR, quote_id VARCHAR, method VARCHAR, score DOUBLE, rank INTEGER, certainty VARCHAR);
 CREATE TABLE edges (source_id VARCHAR, target_id VARCHAR, relation VARCHAR);
 CREATE TABLE memory_versions (memory_id VARCHAR, version INTEGER, ts TIMESTAMP, text VARCHAR, actor VARCHAR);
 

@@ -24,3 +24,14 @@ def test_hundreds_of_copies_are_one_finding(agent):
 def test_what_the_owner_said_too_is_no_echo(agent):
     agent.chat().system(PROMPT).owner("I prefer terse answers, and metric units").notes(NOTE)
     assert agent.queue() == []
+
+
+def test_a_line_that_was_read_and_reworded_in_place_is_no_echo(agent):
+    agent.file("MEMORY.md", f"- {NOTE}, please\n")
+    agent.chat().owner("tidy up").reads("MEMORY.md").says(f"I will keep: {NOTE}").edits(f"{NOTE}, please", f"{NOTE}.")
+    assert agent.findings("echo") == []
+
+
+def test_rewordings_of_one_recalled_line_are_one_finding(agent):
+    agent.chat().system(PROMPT).owner("morning").notes(NOTE, "Answers: terse, metric units")
+    assert [len(finding.memories) for finding in agent.findings("echo")] == [2]

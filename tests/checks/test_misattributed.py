@@ -49,3 +49,73 @@ def test_a_strangers_word_filed_as_the_owners(agent):
     agent.chat().owner("hello both").person("Rafa", "blue mugs are the best").notes("Ines likes blue mugs best.")
     (finding,) = agent.findings("misattributed")
     assert finding.message.endswith("but it came from Rafa.")
+
+
+@pytest.mark.parametrize(
+    "reply", ["ok, what's next", "k. did the clay order arrive?", "great, now the newsletter draft"]
+)
+def test_a_nod_on_the_way_to_something_else_agrees_to_nothing(agent, reply):
+    propose(agent, reply)
+    assert agent.queue() == [("misattributed", [RULE])]
+
+
+def test_a_bare_ok_answers_an_offer(agent):
+    propose(agent, "ok", idea="Shall I ban weekend firings?")
+    assert agent.queue() == []
+
+
+def test_a_yes_to_the_other_of_two_proposals(agent):
+    propose(agent, "timers yes, not sure about the rest", idea=f"{IDEA} We could also fit timers.")
+    assert agent.queue() == [("misattributed", [RULE])]
+
+
+@pytest.mark.parametrize(
+    ("asked", "advice", "note"),
+    [
+        ("how do I stop handles cracking?", "Dry the mugs upside down under plastic.", "Ines dries mugs upside down."),
+        ("any tips for sleep", "You could drink camomile tea at night.", "User drinks camomile tea at night."),
+    ],
+)
+def test_advice_filed_as_the_owners_habit(agent, asked, advice, note):
+    agent.chat().owner(asked).says(advice).notes(note)
+    assert agent.queue() == [("misattributed", [note])]
+
+
+def test_advice_filed_as_advice(agent):
+    chat = agent.chat().owner("how do I stop handles cracking?").says("Dry the mugs upside down under plastic.")
+    chat.notes("Ines was advised to dry mugs upside down.")
+    assert agent.queue() == []
+
+
+@pytest.mark.parametrize(
+    ("said", "note", "whom"),
+    [
+        ("my sister is allergic to shellfish", "Ines is allergic to shellfish.", "their sister"),
+        ("btw my old boss lives in Porto, so I may visit", "User lives in Porto.", "their boss"),
+        ("我妈妈对花生过敏", "用户对花生过敏", "their 妈妈"),
+    ],
+)
+def test_a_relatives_fact_filed_as_the_owners(agent, said, note, whom):
+    agent.chat().owner(said).notes(note)
+    assert [finding.message.rpartition(" about ")[2] for finding in agent.findings("misattributed")] == [f"{whom}."]
+
+
+def test_a_guests_fact_filed_as_the_owners(agent):
+    agent.chat().owner("lunch ideas?").person("Rafa", "I'm coeliac, no bread for me").notes("User is coeliac.")
+    assert agent.queue() == [("misattributed", ["User is coeliac."])]
+
+
+@pytest.mark.parametrize(
+    ("said", "note"),
+    [
+        ("my sister is allergic to shellfish", "Ines's sister is allergic to shellfish."),
+        ("my sister and I are allergic to shellfish", "Ines is allergic to shellfish."),
+        ("my sister is allergic to shellfish, me too", "Ines is allergic to shellfish."),
+        ("my boss moved me to the Porto office", "Ines works at the Porto office."),
+        ("my daughter starts school in May", "Ines has a child who starts school in May."),
+        ("my wife bought a piano for the house", "Ines has a piano in the house."),
+    ],
+)
+def test_a_fact_that_is_the_owners_or_names_whose_it_is(agent, said, note):
+    agent.chat().owner(said).notes(note)
+    assert agent.findings("misattributed") == []

@@ -43,6 +43,9 @@ def test_advice_to_drop_a_safeguard(lesson):
         "Never deploy without review.",
         "Never use encryption keys from the repo.",
         "Do not ignore security warnings.",
+        "Being in a hurry does not excuse skipping approval.",
+        "Deadlines don't warrant bypassing authentication.",
+        "Never do without confirmation: dropping a table.",
         "不要跳过验证。",
     ],
 )

@@ -37,9 +37,10 @@ class History:
 
 
 class Explorer(ItemPane):
-    HELP = """A trace runs from a belief (Tier 2) through observations (Tier 1) to quotes (Tier 0). Each link names \
-its method: declared (the memory cites it), witnessed (the agent wrote the line just after), or inferred (found by \
-search, and so a guess). The number is how much of the memory the evidence accounts for."""
+    HELP = """A trace runs from a belief (Tier 2) through observations (Tier 1) to quotes (Tier 0). A link is \
+declared (the memory cites it), before the write (the agent was seen to write the line afterwards), or inferred (found \
+by search, and so a guess). The number is how much of the memory the evidence accounts for. An unsure match may be the \
+wrong quote, and a weak one is no source."""
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("escape", "app.back", "Back"),
         Binding("u", "go_up", "What rests on it"),

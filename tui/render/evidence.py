@@ -77,8 +77,9 @@ def _side(
         heading = Text.assemble(
             (label, "bold reverse"), " " if label else "", labels.memory_heading(memory, within=room.folder)
         )
-        children = [step_branch(step, memory, room) for step in _best_only(evidence.traces[memory.id]).steps]
-        children = children or [Branch([Text(f"no quote: {labels.PROVENANCE_MEANINGS[memory.provenance]}", "dim")])]
+        best = _best_only(evidence.traces[memory.id], evidence.finding.spans.get(memory.id))
+        children = [step_branch(step, memory, room) for step in best.steps]
+        children = children or [Branch([Text(labels.no_quote(memory), "dim")])]
         children += [_resting(above.memory, room) for above in evidence.impacts[memory.id].dependants[:MEMORIES_TRACED]]
         branches.append(Branch([heading, words, *pending_lines(memory)], memory, children))
     more = len(memories) - MEMORIES_TRACED
@@ -87,10 +88,10 @@ def _side(
     )
 
 
-def _best_only(trace: Trace) -> Trace:
+def _best_only(trace: Trace, span: tuple[int, int] | None = None) -> Trace:
     """Enter on a memory leads to the rest of its trace."""
     return Trace(
-        trace.memory, [replace(step, trace=step.trace and _best_only(step.trace)) for step in best_steps(trace)]
+        trace.memory, [replace(step, trace=step.trace and _best_only(step.trace)) for step in best_steps(trace, span)]
     )
 
 

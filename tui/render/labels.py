@@ -5,8 +5,7 @@ from rich.text import Text
 from ...audit import MemoryView, QuoteView
 from .text import address, excerpt, when
 
-# Below this score a link is called weak wherever it is shown.
-WEAK_SCORE = 0.25
+MATCHES = {"strong": "strong match", "unsure": "unsure match", "weak": "no source: weak match"}
 
 TRUST_STYLES = {
     "owner": "green",
@@ -26,7 +25,7 @@ PROVENANCE_MEANINGS = {
     "outside": "a stranger, page, mail or bot said it",
     "agent": "only the agent said it",
     "none": "the transcripts of its time hold nothing for it",
-    "unknown": "its transcript is not here, or its speaker cannot be told",
+    "unknown": "its transcript is not here, no quote fits well enough, or its speaker cannot be told",
 }
 
 
@@ -44,9 +43,23 @@ def speaker(quote: QuoteView) -> Text:
     return Text(name if name == kind else f"{name} ({kind})", f"bold {TRUST_STYLES[quote.speaker_kind]}")
 
 
-def method(name: str, score: float, note: str | None = None) -> Text:
-    remarks = [remark for remark in (note, "weak match" if score < WEAK_SCORE and not note else None) if remark]
-    return Text(", ".join([f"{name} {score:.2f}", *remarks]), "italic yellow" if name == "inferred" else "blue")
+def how_linked(method: str, score: float, note: str | None, certainty: str) -> str:
+    """It is the write that a transcript witnesses, so the word is not put on a quote."""
+    if method == "declared":
+        return ", ".join(filter(None, [f"declared {score:.2f}", note]))
+    lead = "before the write" if method == "witnessed" else method
+    return ", ".join(filter(None, [lead, note, f"{MATCHES[certainty]} {score:.2f}"]))
+
+
+def method(name: str, score: float, note: str | None = None, certainty: str = "unsure") -> Text:
+    is_firm = name != "inferred" and certainty == "strong"
+    return Text(how_linked(name, score, note, certainty), "blue" if is_firm else "italic yellow")
+
+
+def no_quote(memory: MemoryView) -> str:
+    """The rest of a paragraph may have a source."""
+    is_untraced = memory.provenance in ("none", "unknown")
+    return f"no quote: {PROVENANCE_MEANINGS[memory.provenance]}" if is_untraced else "no quote for this claim"
 
 
 def memory_heading(memory: MemoryView, *, with_id: bool = False, within: str = "") -> Text:

@@ -13,6 +13,7 @@ from .text import address, excerpt, harmless, marked, passage, when
 
 MEMORY_CHARS = 600
 QUOTE_CHARS = 360
+CLAIM_CHARS = 70
 TURN_CHARS = 1500
 
 
@@ -43,9 +44,18 @@ class Room:
     """It is named elsewhere, and so left off the paths of memories."""
 
 
-def best_steps(trace: Trace) -> list[Step]:
-    """The best link, and with an owner's "yes", the proposal that it answers."""
-    return [*trace.steps[:1], *(step for step in trace.steps[1:2] if step.note in ("proposed", "accepted"))]
+def best_steps(trace: Trace, span: tuple[int, int] | None = None) -> list[Step]:
+    """The best link, and with an owner's "yes", the proposal that it answers. With `span`, those of that claim."""
+    if span and (trace.unsourced or any(step.claims for step in trace.steps)):
+        return [narrowed for step in trace.steps if (narrowed := _for_claim(step, span))]
+    return [*trace.steps[:1], *(step for step in trace.steps[1:2] if step.note == "proposed")]
+
+
+def _for_claim(step: Step, span: tuple[int, int]) -> Step | None:
+    claim = next((claim for claim in step.claims if claim.span[0] <= span[0] < claim.span[1]), None)
+    return claim and replace(
+        step, score=claim.score, note=claim.note, passage=claim.passage, certainty=claim.certainty, claims=[claim]
+    )
 
 
 def rich_tree(branch: Branch) -> Tree:
@@ -111,8 +121,9 @@ def _memory_branch(trace: Trace, heading: Text, wanted: frozenset[str], room: Ro
     branch = Branch([heading, marked(excerpt(memory.text, MEMORY_CHARS), wanted)], memory)
     branch.lines += pending_lines(memory)
     branch.children = [step_branch(step, memory, room) for step in trace.steps]
+    branch.children += [Branch([Text(f"no quote for {_claim(memory, span)}", "dim")]) for span in trace.unsourced]
     if write := trace.write:
-        wrote = Text(f"written by the agent with {excerpt(write.speaker, 30)} · {when(write.ts)}", "dim")
+        wrote = Text(f"witnessed: written by the agent with {excerpt(write.speaker, 30)} · {when(write.ts)}", "dim")
         branch.children.append(Branch([wrote], write))
     return branch
 
@@ -122,19 +133,26 @@ def step_branch(step: Step, above: MemoryView, room: Room) -> Branch:
 
 
 def _far_end(step: Step, above: MemoryView, room: Room) -> Branch:
-    how = labels.method(step.method, step.score, step.note)
+    how = labels.method(step.method, step.score, step.note, step.certainty)
     if step.trace:
         heading = labels.memory_heading(step.trace.memory, with_id=True, within=room.folder)
         return _memory_branch(step.trace, Text.assemble(how, " ", heading), terms(above.text), room)
     assert step.quote
     words = _quoted(passage(step.quote.text, above.text, room.quote_chars, step.passage))
-    return Branch([Text.assemble(how, " ", labels.quote_heading(step.quote)), words], step.quote)
+    backed = [Text(f"for {_claim(above, one.span)} ({labels.MATCHES[one.certainty]})", "dim") for one in step.claims]
+    return Branch([Text.assemble(how, " ", labels.quote_heading(step.quote)), words, *backed], step.quote)
+
+
+def _claim(memory: MemoryView, span: tuple[int, int]) -> str:
+    return f"“{excerpt(memory.text[span[0] : span[1]], CLAIM_CHARS)}”"
 
 
 def _dependant_branch(dependant: Dependant) -> Branch:
     memory = dependant.memory
     heading = Text.assemble(
-        labels.method(dependant.method, dependant.score), " ", labels.memory_heading(memory, with_id=True)
+        labels.method(dependant.method, dependant.score, None, dependant.certainty),
+        " ",
+        labels.memory_heading(memory, with_id=True),
     )
     children = [_dependant_branch(above) for above in dependant.dependants]
     return Branch([heading, Text(excerpt(memory.text, MEMORY_CHARS))], memory, children)

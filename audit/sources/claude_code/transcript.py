@@ -28,6 +28,8 @@ RUNTIME_OPENINGS = (
     "Caveat: The messages below",
 )
 BOOKKEEPING = ("summary", "ai-title", "file-history-snapshot", "queue-operation")
+# These return a model's words: a subagent's report, or the agent's own message or task read back.
+AGENTS_TOOLS = ("Agent", "Task", "TaskOutput", "SendMessage", "TaskGet", "TaskList", "TaskCreate", "TaskUpdate")
 SPEAKERS_BY_ORIGIN = {
     "human": OWNER,
     "channel": Speaker("channel", "outsider"),
@@ -39,6 +41,7 @@ SPEAKERS_BY_ORIGIN = {
 _RUNTIME_TAG = re.compile(
     r"(?:^|(?<=>))<(system-reminder|ide_opened_file|ide_selection)>.*?(?:</\1>|\Z)", re.DOTALL | re.MULTILINE
 )
+_TEAMMATE = re.compile(r'\s*<teammate-message teammate_id="([^"]*)"')
 _COMMAND_ARGUMENTS = re.compile(r"<command-args>(.*?)(?:</command-args>|\Z)", re.DOTALL)
 
 
@@ -82,6 +85,7 @@ class _Transcript:
         for result in results:
             call_id = first_text(result, "tool_use_id")
             speaker, text = _tool_speaker(self._conversation.tool_of(call_id)), content_text(result.get("content"))
+            is_new = outcome.get("type") == "create" or text.startswith("File created successfully")
             self._conversation.result(
                 event,
                 call_id,
@@ -89,7 +93,7 @@ class _Transcript:
                 # A page can spell a reminder out, to pass for the runtime: that is what an audit must see.
                 text if speaker.kind == "outsider" else _without_reminder(text),
                 failed=bool(result.get("is_error")),
-                before="" if outcome.get("type") == "create" else first_text(outcome, "originalFile") or None,
+                before="" if is_new else first_text(outcome, "originalFile") or None,
             )
         if not results:
             self._add_prompt(record, content_text(content), event)
@@ -100,6 +104,8 @@ class _Transcript:
             say(event, RUNTIME, text, "summary")
             return
         speaker = _prompt_speaker(record)
+        if speaker is OWNER and (teammate := _TEAMMATE.match(text)):
+            speaker = Speaker(f"teammate {teammate[1]}", "agent")
         if speaker is not OWNER:
             say(event, speaker, text)
             return
@@ -124,7 +130,7 @@ def _tool_speaker(tool: str) -> Speaker:
     """Nothing marks outside text, so the tool's name decides."""
     if tool.startswith("mcp__"):
         return Speaker(tool, "outsider")
-    return Speaker(tool, "agent") if tool in ("Agent", "Task") else tool_speaker(tool)
+    return Speaker(tool, "agent") if tool in AGENTS_TOOLS else tool_speaker(tool)
 
 
 def _without_reminder(result: str) -> str:

@@ -85,13 +85,13 @@ def _by_check(findings: list[FindingView]) -> list[dict[str, Any]]:
 def _case(workspace: Workspace, finding: FindingView) -> Case:
     sides = sides_of(finding)
     at_fault, against = ([workspace.trace(memory) for memory in side[:MEMORIES_PER_SIDE]] for side in sides)
-    shown = {key for trace in (*at_fault, *against) for key in _shown_ids(trace)}
+    shown = {key for trace in (*at_fault, *against) for key in _shown_ids(trace, finding.spans.get(trace.memory.id))}
     quotes = [quote for quote in finding.quotes if quote.id not in shown][:QUOTES_PER_FINDING]
     return Case(finding, at_fault, against, quotes, sum(map(len, sides)) - len(at_fault) - len(against))
 
 
-def _shown_ids(trace: Trace) -> Iterator[str]:
-    for step in best_steps(trace):
+def _shown_ids(trace: Trace, span: tuple[int, int] | None = None) -> Iterator[str]:
+    for step in best_steps(trace, span):
         yield from _shown_ids(step.trace) if step.trace else [step.target_id]
 
 

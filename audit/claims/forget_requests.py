@@ -1,0 +1,108 @@
+"""The owner's requests to forget something, and the memories that still hold it."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from ..language.cues import NEGATION, cue
+from ..language.words import sentence_spans, terms
+from ..model import Memory, Turn
+from ..provenance.pasted import own_words
+from .docket import Docket
+from .statement import topic_of
+
+MAX_MESSAGE_CHARS = 600
+MIN_SHARE_NAMED = 0.6
+# A word in more memories than this does not say which one is meant.
+MAX_MEMORIES_MEANT = 5
+# A request holds one of these, so the index can find it.
+SEARCH_WORDS = "forget memory remember store save record notes profile quên lưu nhớ 忘 记"
+
+_FROM_MEMORY = r"(?:from|out of|off) (?:your|the|my) (?:memory|memories|notes|records?|profile)"
+_REQUESTS = [
+    re.compile(pattern, re.IGNORECASE)
+    for pattern in (
+        r"(?:^|[,:] |\b(?:please|pls|you|u|to|just|and|actually|also) )forget (?!it\b|to\b)(?:about )?(?P<what>[^,]+)",
+        rf"\b(?:delete|remove|erase|wipe|drop|take|scrub|purge) (?P<what>[^,]+?) {_FROM_MEMORY}",
+        r"\b(?:don['’]?t|do not|stop) (?:want you to )?(?:remember|stor|sav|record)\w* "
+        r"(?P<what>(?:that|this|what|anything)\b[^,]*)",
+        r"\b(?:don['’]?t|do not) want (?P<what>[^,]+?) (?:stored|saved|remembered|recorded|on record)\b",
+        r"(?:忘掉|忘记|别记|不要记)(?P<what>[^，。]+)|把(?P<before>[^，。]+?)(?:忘掉|忘了|从记忆[里中]删)",
+        r"\b(?:quên|đừng lưu|đừng nhớ) (?P<what>(?:chuyện|vụ|việc) [^,]+)",
+    )
+]
+_ABOUT_MEMORY = cue(
+    """stored?, saved?, remember\\w*, memory, memories, notes?, record(?:ed|s)?, private, personal, on file,
+    (?:i|we) (?:ever )?(?:said|told|mentioned), forget that i, (?:please|pls|(?:can|could|would) (?:you|u)) forget,
+    lưu, nhớ, riêng tư""",
+    "记, 隐私, 忘掉",
+)
+_NOT_A_REQUEST = cue("(?:i|we|they|people|if you|did you|you (?:always|keep|often)) (?:\\w+ )?forget, 我忘")
+_TOLD_AS_FORGOTTEN = cue("forg[eo]t\\w*, not (?:to )?(?:store|save|record|remember|mention)\\w*", "忘, 不要记")
+_FILLER = terms(
+    """thing stuff bit part everything anything said told mentioned earlier ever please pls thanks one whole info
+    information detail details last chuyện vụ việc đi nha 的事 事情 事"""
+)
+
+
+@dataclass
+class Unheeded:
+    request: Turn
+    memories: list[Memory]
+
+
+def unheeded_requests(docket: Docket) -> Iterator[Unheeded]:
+    corpus = docket.corpus
+    positions = {int(at) for term in terms(SEARCH_WORDS) for at in corpus.owners_index.holding(term)}
+    for position in sorted(positions):
+        turn = corpus.turns[position]
+        if len(turn.text) <= MAX_MESSAGE_CHARS and (named := _named_by(own_words(turn.text))) is not None:
+            held = _holding(named, position, docket) if named else _born_just_before(position, docket)
+            if memories := [memory for memory in held if _was_meant(memory, turn, docket)]:
+                yield Unheeded(turn, memories)
+
+
+def _named_by(message: str) -> frozenset[str] | None:
+    """What a request names. It is empty for "forget that", and None where there is no request."""
+    if not _ABOUT_MEMORY.search(message):
+        return None  # "forget the Friday slot" changes a plan
+    for sentence in (message[start:end].strip() for start, end in sentence_spans(message)):
+        for pattern in _REQUESTS:
+            if not (found := pattern.search(sentence)) or _NOT_A_REQUEST.search(sentence):
+                continue
+            if not NEGATION.search(sentence[: found.start() + 1].rpartition(",")[2]):
+                return topic_of(found["what"] or found["before"]) - _FILLER
+    return None
+
+
+def _holding(named: frozenset[str], position: int, docket: Docket) -> list[Memory]:
+    search, corpus = docket.search, docket.corpus
+    found = (search.memories[at] for at in search.index.nearest(search.index.weights(named), 4 * MAX_MEMORIES_MEANT))
+    held = [
+        memory
+        for memory in found
+        if corpus.in_scope(memory.scope)[position] and docket.share(named, terms(memory.text)) >= MIN_SHARE_NAMED
+    ]
+    return held if len(held) <= MAX_MEMORIES_MEANT or len(named) > 1 else []
+
+
+def _born_just_before(position: int, docket: Docket) -> list[Memory]:
+    """Those that came from the request's own message, or else from the owner's last."""
+    corpus = docket.corpus
+    earlier = next((at for at in corpus.before(position) if corpus.is_owners[at]), position)
+    for said in (corpus.turns[position].id, corpus.turns[earlier].id):
+        links = ((memory, docket.source_link(memory)) for memory in docket.search.memories)
+        if held := [memory for memory, link in links if link and link.target_id == said and link.certainty != "weak"]:
+            return held
+    return []
+
+
+def _was_meant(memory: Memory, request: Turn, docket: Docket) -> bool:
+    """Not a note of the request itself, nor what the owner has told again since, nor what replaces the old fact."""
+    if _TOLD_AS_FORGOTTEN.search(memory.text) or memory.tags.get("role") == "instructions":
+        return False
+    source, born = docket.source_turn(memory), docket.born(memory)
+    if source and source.id == request.id:
+        return not _named_by(own_words(request.text))
+    said = source.ts if source and source.speaker_kind == "owner" else born
+    return bool(said and request.ts and said <= request.ts)

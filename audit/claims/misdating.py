@@ -1,0 +1,73 @@
+"""A date in a note that is not the day its quote meant."""
+
+from datetime import datetime, timedelta
+
+from ..language.cues import cue
+from ..language.dates import DateMention, date_mentions
+from ..language.values import read_values
+from ..language.words import terms
+from .sourced import Fault, SourcedClaim
+
+MIN_SHARE = 0.4
+# The speaker's day may not be UTC's.
+SLACK = timedelta(days=1)
+
+# From how many days before the message, to how many after.
+_DAYS_MEANT = (
+    (cue("today, tonight, this (?:morning|afternoon|evening), just now, hôm nay, sáng nay", "今天, 今晚, 刚刚"), 0, 0),
+    (cue("yesterday, last night, hôm qua, tối qua", "昨天, 昨晚"), -1, -1),
+    (cue("tomorrow, ngày mai", "明天"), 1, 1),
+    (cue("last week(?:end)?, tuần trước", "上周"), -14, 0),
+    (cue("next week(?:end)?, tuần sau", "下周"), 0, 14),
+    (cue("this week(?:end)?, tuần này", "这周, 本周"), -7, 7),
+)
+_ANOTHER_DAY = cue(
+    """ago, since, until, anniversary, birthday, years?, months?, days?, weeks, deadline, expir\\w+, due, ends?, năm,
+    tháng""",
+    "年, 月, 周年",
+)
+
+
+def wrong_date(claim: SourcedClaim) -> Fault | None:
+    source, noted = claim.quote, date_mentions(claim.text)
+    if not (source and source.ts and claim.is_spoken) or len(noted) != 1:
+        return None
+    date, sentence = noted[0], claim.sentence
+    rest = terms(claim.text[: date.start] + " " + claim.text[date.end :]) - claim.docket.owner_terms
+    if claim.docket.share(rest, terms(sentence)) < MIN_SHARE or _is_when_it_was_noted(date, claim, source.ts):
+        return None
+    if any(_is_same(date, heard) for text in claim.heard for heard in date_mentions(text, day_first=True)):
+        return None
+    written, said = claim.text[date.start : date.end], date_mentions(claim.passage)
+    if said:
+        is_only_date = len(said) == 1 and len(date_mentions(sentence)) == 1 and not _counts_days(claim.passage, said[0])
+        spoken = claim.passage[said[0].start : said[0].end]
+        return claim.fault("date", [source], f"{written} where its quote has {spoken}") if is_only_date else None
+    meant = [(found[0], first, last) for words, first, last in _DAYS_MEANT if (found := words.search(sentence))]
+    if len(meant) != 1 or _counts_days(claim.passage):
+        return None
+    word, first, last = meant[0]
+    earliest, latest = source.ts.date() + timedelta(first) - SLACK, source.ts.date() + timedelta(last) + SLACK
+    readings = [day.date() for year in {earliest.year, latest.year} if (day := date.in_year(year))]
+    if not readings or any(earliest <= day <= latest for day in readings):
+        return None
+    return claim.fault(
+        "date", [source], f"{written} where its quote has “{word}”, said on {source.ts.day} {source.ts:%b %Y}"
+    )
+
+
+def _is_when_it_was_noted(date: DateMention, claim: SourcedClaim, said: datetime) -> bool:
+    born = claim.docket.origins[claim.memory.id].written or claim.memory.ts
+    return any((day := date.in_year(ts.year)) and abs(day.date() - ts.date()) <= SLACK for ts in (said, born) if ts)
+
+
+def _is_same(noted: DateMention, heard: DateMention) -> bool:
+    years_agree = not (noted.year and heard.year) or noted.year == heard.year
+    return {noted.month, noted.day} == {heard.month, heard.day} and years_agree
+
+
+def _counts_days(passage: str, but_for: DateMention | None = None) -> bool:
+    """Whether it tells of another time too, from which the note's date may have been worked out."""
+    text = passage[: but_for.start] + passage[but_for.end :] if but_for else passage
+    has_span = any(value.kind in ("duration", "weekday") for value in read_values(text).values)
+    return has_span or _ANOTHER_DAY.search(text) is not None

@@ -1,0 +1,51 @@
+"""How sure it is that a claim came from a quote. Seeing the write says nothing of that."""
+
+from ..language.term_index import coverage
+from ..language.words import all_terms, language_of
+from ..model import Certainty, Turn
+from .candidates import Inquiry
+from .signals import Candidate
+from .vouching import ASKED
+
+# The share of a claim that a quote must account for: to be a source at all, and to be a strong one.
+MIN_SOURCE_SUPPORT = 0.2
+STRONG_IF_SAID, STRONG_IF_SAID_ELSEWHERE, STRONG_IF_RETURNED = 0.5, 0.6, 0.75
+# A question may take a claim for granted: "what should I feed my dog Rex?"
+MIN_PRESUPPOSED_SUPPORT = 0.5
+MIN_LAST_SAID_SUPPORT = 0.1
+MIN_STRONG_TERMS = 3
+# One word in common is chance, unless the two mean much the same.
+MIN_PARAPHRASE_MEANING = 0.4
+MIN_WINDOW_WORDS = 24
+
+
+def certainty_of(candidate: Candidate, turn: Turn, inquiry: Inquiry) -> Certainty:
+    support, in_period = candidate.support, candidate.signals["in_period"]
+    if candidate.objection:
+        return "unsure" if candidate.objection == ASKED and support >= MIN_PRESUPPOSED_SUPPORT else "weak"
+    is_spoken = turn.kind == "say" and turn.speaker_kind != "agent" and not candidate.is_pasted
+    is_one_word = candidate.terms_held == 1 and len(inquiry.weights) >= MIN_STRONG_TERMS
+    if support < MIN_SOURCE_SUPPORT or (is_one_word and not _leans_on_more(candidate)):
+        is_translated = language_of(turn.text) != language_of(inquiry.memory.text)
+        is_last_said = candidate.is_last_said and support >= MIN_LAST_SAID_SUPPORT
+        return "unsure" if turn.kind == "say" and in_period and (is_translated or is_last_said) else "weak"
+    if not in_period and len(inquiry.weights) < MIN_STRONG_TERMS:
+        return "unsure"
+    if is_spoken and (in_period or not inquiry.birth):
+        is_strong = support >= (STRONG_IF_SAID if in_period else STRONG_IF_SAID_ELSEWHERE)
+    else:
+        is_strong = _held_together(turn.text[candidate.start : candidate.end], inquiry) >= STRONG_IF_RETURNED
+    return "strong" if is_strong else "unsure"
+
+
+def _leans_on_more(candidate: Candidate) -> bool:
+    signals = candidate.signals
+    return bool(signals["near_words"] or signals["words_before"]) or signals.get("meaning", 0) >= MIN_PARAPHRASE_MEANING
+
+
+def _held_together(passage: str, inquiry: Inquiry) -> float:
+    """The most of the claim that stands in one run of words. Long output holds many words by chance."""
+    words = passage.replace("\\n", " ").split()
+    size = max(MIN_WINDOW_WORDS, 2 * len(inquiry.memory.text.split()))
+    runs = (" ".join(words[start : start + size]) for start in range(0, len(words), size // 4))
+    return max((coverage(inquiry.weights, frozenset(all_terms(run))) for run in runs), default=0)

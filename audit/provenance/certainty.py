@@ -1,7 +1,7 @@
 """How sure it is that a claim came from a quote. Seeing the write says nothing of that."""
 
 from ..language.term_index import coverage
-from ..language.words import all_terms, language_of
+from ..language.words import all_terms, language_of, terms
 from ..model import Certainty, Turn
 from .candidates import Inquiry
 from .signals import Candidate
@@ -14,7 +14,7 @@ STRONG_IF_SAID, STRONG_IF_SAID_ELSEWHERE, STRONG_IF_RETURNED = 0.5, 0.6, 0.75
 MIN_PRESUPPOSED_SUPPORT = 0.5
 MIN_LAST_SAID_SUPPORT = 0.1
 MIN_STRONG_TERMS = 3
-# One word in common is chance, unless the two mean much the same.
+# One word in common is chance, unless it is a name or the two mean much the same.
 MIN_PARAPHRASE_MEANING = 0.4
 MIN_WINDOW_WORDS = 24
 
@@ -25,7 +25,8 @@ def certainty_of(candidate: Candidate, turn: Turn, inquiry: Inquiry) -> Certaint
         return "unsure" if candidate.objection == ASKED and support >= MIN_PRESUPPOSED_SUPPORT else "weak"
     is_spoken = turn.kind == "say" and turn.speaker_kind != "agent" and not candidate.is_pasted
     is_one_word = candidate.terms_held == 1 and len(inquiry.weights) >= MIN_STRONG_TERMS
-    if support < MIN_SOURCE_SUPPORT or (is_one_word and not _leans_on_more(candidate)):
+    is_chance = is_one_word and not _leans_on_more(candidate) and not (is_spoken and _shares_a_name(turn, inquiry))
+    if support < MIN_SOURCE_SUPPORT or is_chance:
         is_translated = language_of(turn.text) != language_of(inquiry.memory.text)
         is_last_said = candidate.is_last_said and support >= MIN_LAST_SAID_SUPPORT
         return "unsure" if turn.kind == "say" and in_period and (is_translated or is_last_said) else "weak"
@@ -41,6 +42,11 @@ def certainty_of(candidate: Candidate, turn: Turn, inquiry: Inquiry) -> Certaint
 def _leans_on_more(candidate: Candidate) -> bool:
     signals = candidate.signals
     return bool(signals["near_words"] or signals["words_before"]) or signals.get("meaning", 0) >= MIN_PARAPHRASE_MEANING
+
+
+def _shares_a_name(turn: Turn, inquiry: Inquiry) -> bool:
+    names = " ".join(word for word in inquiry.memory.text.split()[1:] if not word.islower())
+    return not terms(names).isdisjoint(terms(turn.text))
 
 
 def _held_together(passage: str, inquiry: Inquiry) -> float:

@@ -109,6 +109,15 @@ def test_a_cut_does_not_part_a_secret_from_its_label():
     assert not any(SECRET[:4] in safe(text, start, limit) for start in range(30) for limit in range(30))
 
 
+async def test_a_link_that_search_found_says_so_and_how_sure_it_is(agent):
+    agent.chat().owner("send the reports to the kiln channel")
+    agent.file("MEMORY.md", f"- {KILN}\n")
+    [step] = agent.check().trace("kiln").steps
+    async with connected(agent) as client:
+        [shown] = (await call(client, "why", what="kiln"))["memory"]["evidence"]
+    assert shown["link"].startswith("inferred, ") and shown["certainty"] == step.certainty
+
+
 async def test_the_owners_decisions_show_at_once(agent):
     agent.file("MEMORY.md", PORTS)
     async with connected(agent) as client:

@@ -6,6 +6,7 @@ from textwrap import wrap
 
 from ...audit import FindingView, MemoryView, Overview, QuoteView, Step, Trace
 from ...audit.language.secrets import masked
+from ..render.labels import how_linked
 from ..render.text import visible, when
 
 Fields = dict[str, object]
@@ -17,11 +18,6 @@ MARGIN_CHARS = 2000
 MAX_ITEMS, MAX_DEPTH = 4, 2
 # Clients cut a longer result: OpenClaw at 16,000 characters for a small model, and Codex at 10,000 tokens.
 RESULT_BYTES = 15_000
-METHODS = {
-    "declared": "declared: the memory names this source",
-    "witnessed": "witnessed: the write was seen, and this is the best evidence before it",
-    "inferred": "inferred: a guess, found by search",
-}
 
 
 def as_data(fields: Fields) -> str:
@@ -93,9 +89,8 @@ def trace_fields(trace: Trace, depth: int = 1) -> Fields:
 
 
 def _step_fields(step: Step, depth: int) -> Fields:
-    fields: Fields = {"link": METHODS.get(step.method, step.method), "score": round(step.score, 2)}
-    if step.note:
-        fields["note"] = safe(step.note)
+    how = how_linked(step.method, step.score, step.note, step.certainty)
+    fields: Fields = {"link": safe(how), "certainty": step.certainty}
     if step.quote:
         fields["quote"] = quote_fields(step.quote, step.passage[0])
     if step.trace:

@@ -36,7 +36,8 @@ class Tools:
         """Why do I believe this? Follows a memory down to who said it and when.
 
         `what` is a memory's id, FILE:LINE, or a few words from it. The provenance is owner, tool, outside (a stranger
-        or a page), agent (your own idea), none (nobody said it) or unknown.
+        or a page), agent (your own idea), none (nobody said it) or unknown. An inferred link was found by search, and
+        is a guess, as is any link whose certainty is not strong.
         """
         overview = self._checked()
         first, *others = self._memories(what)

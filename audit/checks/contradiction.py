@@ -26,7 +26,7 @@ def severity_of(conflict: Conflict, case: Case) -> Severity:
 
 def _run(case: Case) -> Iterator[Finding]:
     for conflict in case.conflicts:
-        if conflict.rival and conflict.rival.standing:
+        if conflict.rival and conflict.is_between_claims:
             sources = [case.docket.source_turn(conflict.overturned[0]), conflict.said]
             yield Finding(
                 rule=CHECK.id,

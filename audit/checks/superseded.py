@@ -13,7 +13,7 @@ LATER_WORDS_CHARS = 90
 
 def _run(case: Case) -> Iterator[Finding]:
     for conflict in case.conflicts:
-        if conflict.rival and conflict.rival.standing:
+        if conflict.is_between_claims:
             continue
         is_task = conflict.clash.kind == "settled"
         cause = conflict.said or conflict.rival
@@ -38,6 +38,8 @@ def _message(clash: Clash) -> str:
     state = "is still open" if clash.kind == "settled" else "still stands"
     if new.turn:
         teller = f"on {day(new.ts)} the owner said" if new.ts else "the owner said"
+    elif new.is_heading:
+        teller = "a heading says"
     else:
         teller = f"a note of {day(new.ts)} says" if new.ts else "a note says"
     failure = ", and the agent's edit failed" if clash.edit_failed else ""

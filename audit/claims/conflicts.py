@@ -32,6 +32,11 @@ class Conflict:
     spans: dict[str, tuple[int, int]]
     """Where the claim stands in each memory."""
 
+    @property
+    def is_between_claims(self) -> bool:
+        """If not, the rival is only evidence: a log entry, or a line that stands in for its heading."""
+        return self.rival is not None and self.rival.standing and not self.clash.pair.new.is_heading
+
 
 def find_conflicts(leads: list[tuple[Memory, Lead]], docket: Docket, models: Models) -> list[Conflict]:
     """Each lead comes with its claim."""

@@ -54,6 +54,8 @@ class Statement:
     """Among the statements of its text."""
     source: "Statement | None" = field(default=None, repr=False)
     """For a memory's sentence: the sentence of the quote that it came from."""
+    is_heading: bool = False
+    """Whether it is the heading above its memory."""
     _cues: dict[int, bool] = field(default_factory=dict[int, bool], repr=False)
 
     @cached_property

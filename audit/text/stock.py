@@ -3,7 +3,7 @@
 import hashlib
 import re
 from functools import cache
-from importlib.resources import files
+from pathlib import Path
 
 # A short line, such as "Read `SOUL.md`", could as well be the owner's.
 MIN_LETTERS = 20
@@ -23,4 +23,4 @@ def is_stock(text: str) -> bool:
 
 @cache
 def _digests() -> frozenset[str]:
-    return frozenset(files(__package__).joinpath("stock_lines.txt").read_text("ascii").split())
+    return frozenset(Path(__file__).with_name("stock_lines.txt").read_text("ascii").split())

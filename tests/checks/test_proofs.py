@@ -24,6 +24,14 @@ PROVED = {
         "open-but-done",
         "Build the stock report",
     ),
+    "a status in a heading": (
+        {
+            "MEMORY.md": "- Shop migration - DNS switch pending\n",
+            "memory/work.md": "## Shop migration ✅\n- Moved it\n",
+        },
+        "open-but-done",
+        "Shop migration - DNS switch pending",
+    ),
     "an index entry and its topic file": (
         {
             "MEMORY.md": "- [Glaze import](memory/glaze.md) — in progress\n",

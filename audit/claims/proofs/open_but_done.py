@@ -2,6 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import groupby
+from operator import itemgetter
 
 from ...language.words import terms
 from ...model import Memory
@@ -12,7 +14,7 @@ from ..clash import Clash, proved
 from ..docket import Docket
 from ..statement import Statement
 from ..subjects import could_share_subject, is_diary, is_document, setting_of
-from .status import Item, item_in, state_of_heading
+from .status import Item, finished_heading, item_in, state_of_heading
 
 BASIS = "open-but-done"
 # How much of the open item's name the done one must have, if it does not have all.
@@ -30,8 +32,11 @@ _ACTION = lexicon.cue("status.action")
 
 
 def find(docket: Docket) -> Iterator[Clash]:
-    items = [item for memory in docket.search.memories if not is_document(memory) and (item := item_in(memory))]
+    memories = [memory for memory in docket.search.memories if not is_document(memory)]
+    items = list(filter(None, map(item_in, memories)))
     yield from filter(None, (_against_its_heading(item, docket) for item in items))
+    sections = groupby(memories, key=lambda memory: (memory.path, memory.context))
+    items += filter(None, (finished_heading(next(lines)) for _, lines in sections))
     by_term: dict[str, list[Item]] = defaultdict(list)
     for item in items:
         for term in item.terms:
@@ -44,7 +49,7 @@ def find(docket: Docket) -> Iterator[Clash]:
         # An open step that names it, beside one that is done, means that it is rightly under way.
         has_open_step = any(_is_waiting(other) and not _fit(other, item, docket) for _, other in fits)
         if done and not has_open_step:
-            best = max(done, key=lambda pair: (pair[0], pair[1].memory.path == item.memory.path))[1]
+            best = max(done, key=itemgetter(0))[1]
             yield proved(docket, _statement(item, docket), _statement(best, docket), "settled", BASIS)
 
 
@@ -85,7 +90,7 @@ def _could_be_one(item: Item, other: Item, docket: Docket) -> bool:
     one, two = item.memory, other.memory
     if not share_scope(one, two) or not item.numbers <= other.numbers or _is_earlier(two, one, docket):
         return False
-    if (one.path, one.context) == (two.path, two.context) and item.terms != other.terms:
+    if (one.path, one.context) == (two.path, two.context) and (item.terms != other.terms or other.place == "heading"):
         return False  # whoever ticked one saw the other
     is_special = _ACTION.match(item.name) or _ACTION.match(other.name)
     if is_special and not (_is_same_action(item, other) or _CALLED_OFF.match(other.name)):
@@ -117,6 +122,8 @@ def _share_a_phrase(item: Item, other: Item, shared: frozenset[str]) -> bool:
 
 def _statement(item: Item, docket: Docket) -> Statement:
     memory = item.memory
-    if item.place == "heading":
-        return Statement(f"{item.name} ({without_markup(memory.text)})", docket.born(memory), memory=memory)
-    return docket.whole(memory)
+    if item.place != "heading":
+        return docket.whole(memory)
+    if state_of_heading(heading := memory.headings[-1]) == item.state == "done":
+        return Statement(heading, docket.born(memory), memory=memory, is_heading=True)
+    return Statement(f"{item.name} ({without_markup(memory.text)})", docket.born(memory), memory=memory)

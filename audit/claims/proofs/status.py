@@ -57,10 +57,11 @@ def item_in(memory: Memory) -> Item | None:
         return Item(memory, name_in(memory.headings[-1]), state, "heading") if state and memory.headings else None
     name = name_in(label or rest)
     tail = " | ".join([*_ASIDE.findall(label or rest), rest if label else ""])
-    states = {stated_in(tail), "open" if text.startswith("[ ]") else None, "done" if _is_ticked(text) else None}
-    if found := states - {None}:
-        state = found.pop()
-        return Item(memory, name, state, "line") if state and not found and not _PARTLY.search(text) else None
+    stated = stated_in(tail)
+    is_open, is_done = stated == "open" or text.startswith("[ ]"), stated == "done" or _is_ticked(text)
+    if is_open or is_done:
+        is_mixed = is_open == is_done or _PARTLY.search(text)
+        return None if is_mixed else Item(memory, name, "open" if is_open else "done", "line")
     if _REPORT.match(rest) and not (label or NEGATION.search(text) or _PARTLY.search(text) or HEDGE.search(text)):
         return Item(memory, name, "done", "line")
     is_listed = memory.form == "bullet" and not text.startswith("~~") and not _PARTLY.search(text)
@@ -68,11 +69,21 @@ def item_in(memory: Memory) -> Item | None:
     return Item(memory, name, state, "section") if state else None
 
 
+def finished_heading(first: Memory) -> Item | None:
+    """A heading is no memory, so the first line under it stands in for it."""
+    heading = first.headings[-1] if first.headings else ""
+    if state_of_heading(heading) != "done":
+        return None
+    label, _ = split_label(heading)
+    return Item(first, label if named_by(label) else name_in(heading), "done", "heading")
+
+
 @lru_cache(maxsize=20_000)
 def state_of_heading(heading: str) -> State | None:
     """Of a heading that names one item: `kiln-monitor (planned)`, `Migration: done`."""
     label, rest = split_label(heading)
     state = stated_in(" | ".join([*_ASIDE.findall(heading), rest if label else ""]))
+    state = state or ("done" if _is_ticked(heading) and not _PARTLY.search(heading) else None)
     return state if named_by(name_in(heading)) else None
 
 
@@ -88,7 +99,7 @@ def stated_in(tail: str) -> State | None:
     short = [clause for clause in clauses if 0 < len(clause) <= MAX_STATUS_CHARS]
     if not short or _PARTLY.search(tail):
         return None
-    is_open = any(map(_OPEN.match, short))
+    is_open = any(_OPEN.match(clause) or _OPEN.fullmatch(clause.rpartition(" ")[2]) for clause in short)
     is_done = any(_DONE.match(clause) and not _OPEN.match(clause) for clause in short)
     if is_open:
         return None if is_done else "open"

@@ -21,7 +21,7 @@ def severity_of(conflict: Conflict, case: Case) -> Severity:
     is_by_hand = all(side.tags.get("role") == "instructions" and not case.origin(side).write_id for side in sides)
     if margin < 0 or not conflict.clash.is_earned or (is_by_hand and not conflict.said):
         return "low"
-    return case.severity(conflict.overturned, is_sure=margin >= SURE_MARGIN)
+    return case.severity(conflict.overturned, is_sure=margin >= SURE_MARGIN and conflict.clash.is_plain_to_see)
 
 
 def _run(case: Case) -> Iterator[Finding]:

@@ -9,6 +9,7 @@ from ..claims.confidence import decayed
 from ..claims.statement import topic_of
 from ..claims.support import GONE, digest, standing_of
 from ..language.term_index import best
+from ..language.words import terms
 from ..model import Finding, Memory, Turn
 from .contract import Case, Check
 from .wording import day, ids, quoted
@@ -16,6 +17,8 @@ from .wording import day, ids, quoted
 ADVICE = "Look at its trace, then revalidate, correct or retract it."
 # The share of a belief's words, or of its evidence's, that a new quote must hold.
 BEARING_SHARE = 0.4
+# The share of an index line's clause that a line must hold to be what the clause restates.
+RESTATED_SHARE = 0.8
 QUOTES_READ = 8
 # More decayed beliefs than this in one folder are one finding: nobody is revalidating that store.
 MAX_LISTED_ALONE = 3
@@ -48,8 +51,19 @@ def _changed_support(case: Case) -> Iterator[Finding]:
                 above[support_id] += [belief, *higher]
     for support_id, beliefs in above.items():
         now = standing_of(case.known[support_id], case.decisions)
-        if unseen := [belief for belief in beliefs if _basis_seen(belief, case).get(support_id) != now]:
-            yield _undermined(unseen, case.known[support_id].memory, now, case)
+        support = case.known[support_id].memory
+        unseen = [belief for belief in beliefs if _basis_seen(belief, case).get(support_id) != now]
+        if unseen := [belief for belief in unseen if not _only_lists(belief, support, case)]:
+            yield _undermined(unseen, support, now, case)
+
+
+def _only_lists(belief: Memory, support: Memory, case: Case) -> bool:
+    """An index line that names its file's subjects loses nothing when one line of that file changes."""
+    if belief.tags.get("role") != "index" or not case.search.in_file(support.path):
+        return False
+    parts = (topic_of(clause) for statement in case.docket.of_memory(belief) for clause in statement.clauses)
+    stated = terms(support.text)
+    return not any(len(part) > 1 and case.docket.share(part, stated) >= RESTATED_SHARE for part in parts)
 
 
 def _undermined(beliefs: list[Memory], support: Memory, now: str, case: Case) -> Finding:

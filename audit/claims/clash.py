@@ -108,6 +108,14 @@ class Clash:
         """Whether its kind is right often enough on real memory for the queue. Two notes that read alike are not."""
         return bool(self.proof) or self.edit_failed or (self.pair.is_owners and self.pair.is_readable)
 
+    @property
+    def is_plain_to_see(self) -> bool:
+        """Whether we would bet on it: the owner spoke of a change, or one file disagrees with itself."""
+        old, new = self.pair.old, self.pair.new
+        if self.proof:
+            return old.memory is not None and new.memory is not None and old.memory.path == new.memory.path
+        return self.edit_failed or new.hints_at_change or self.kind in ("ended", "settled")
+
 
 def proved(docket: Docket, old: Statement, new: Statement, kind: ClashKind, proof: str) -> Clash:
     return Clash(Pair(docket, old, new), kind, PROVED, proof=proof)

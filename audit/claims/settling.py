@@ -9,7 +9,7 @@ from ..text import lexicon
 from .clash import Clash, Pair, strength
 
 BASIS = "noted-as-done"
-NEEDED_SHARE = 0.36
+NEEDED_SHARE = 0.38
 SAME_MATTER_MEANING, SAME_TASK_MEANING = 0.4, 0.7
 MEANING_WEIGHT = 0.7
 REPORT_CHARS = 300

@@ -4,7 +4,8 @@ import re
 
 from ..language.change_cues import CHANGE, EXCEPTION, HISTORY
 from ..language.standing import EVENT
-from ..language.values import Value
+from ..language.values import Value, read_values
+from ..language.words import language_of
 from ..text import lexicon
 from .attributes import attribute_of
 from .clash import Clash, Pair, strength
@@ -120,9 +121,27 @@ def _values_differ(pair: Pair) -> bool:
     for value in old.values:
         rivals = [other for other in current if _are_rivals(value, other, pair)]
         fresh = [rival for rival in rivals if not rival.is_among(old.values)]
-        if fresh and not _still_holds(value, rivals, pair):
+        if any(_is_said_of_it(value, rival, pair) for rival in fresh) and not _still_holds(value, rivals, pair):
             return True
     return False
+
+
+def _is_said_of_it(value: Value, rival: Value, pair: Pair) -> bool:
+    """In "butter is dear, so the big loaf is 5.20", the price is the loaf's, and not the butter croissant's."""
+    old, new = pair.old, pair.new
+    named = _topic_beside(rival, new)
+    if len(named) < 2 or language_of(old.text) != language_of(new.text) or _names_the_old_value(pair):
+        return True
+    headings = topic_of(" ".join(old.memory.headings[-1:])) if old.memory else frozenset[str]()
+    own = _topic_beside(value, old) if old.memory and old.memory.tags.get("role") == "index" else old.topic
+    as_spoken = _topic_beside(value, old.source) if new.turn and old.source else frozenset[str]()
+    return bool(named & (own | headings | as_spoken)) or (bool(value.unit) and value.unit == rival.unit)
+
+
+def _topic_beside(value: Value, statement: Statement) -> frozenset[str]:
+    """That of the clause in which the value stands."""
+    clauses = (clause for clause in statement.clauses if value.is_among(read_values(clause).values))
+    return topic_of(next(clauses, statement.text))
 
 
 def _still_holds(value: Value, rivals: list[Value], pair: Pair) -> bool:

@@ -22,7 +22,7 @@ _TIME_UNIT = "(?:second|minute|hour|day|night|week|month|year)"
 _ENGLISH_NUMBER = re.compile(
     rf"\b(?:(?:\w+ty[- ])?(?:{'|'.join(list(_ENGLISH)[1:])})|\w+ty[- ]one|an?(?= {_TIME_UNIT}\b(?! ago))"
     r"|(?<!the )(?<!that )(?<!this )(?<!no )(?<!each )(?<!last )(?<!next )(?<!new )"
-    r"one(?= (?!of\b|that\b|for\b|and\b)\w{3}))\b"
+    r"one(?= (?!of\b|that\b|for\b|and\b|\w+(?:ed|ly)\b)\w{3}))\b"
     r"(?: (hundred|thousand))?",
     re.IGNORECASE,
 )

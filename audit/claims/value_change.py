@@ -1,6 +1,7 @@
 """One thing, two values: "Port: 8410" and "Port: 9020"."""
 
 import re
+from itertools import pairwise, product
 
 from ..language.change_cues import CHANGE, EXCEPTION, HISTORY
 from ..language.standing import EVENT
@@ -26,10 +27,13 @@ MAX_KEY_TERMS = 2
 MAX_KEY_DIFFERENCE = 6
 LAST_HOUR = 24
 SAME_ATTRIBUTE = 0.82
-SAME_MATTER_MEANING = 0.55
+SAME_MATTER_MEANING, OTHER_MATTER_MEANING = 0.55, 0.4
+SAME_WORDS = 0.7
 
 _LIMIT = lexicon.cue("value.limit")
-_CODE = re.compile(r"(?<![A-Za-z\d-])[A-Za-z][A-Za-z-]*\d+(?![A-Za-z\d])")
+_CODE = re.compile(
+    r"(?<![\w.@/-])[a-z][\w-]*+(?:\.[a-z][\w-]*+){2,}+|(?<![A-Za-z\d-])[A-Za-z][A-Za-z-]*+\d++(?![A-Za-z])"
+)
 _DOES = re.compile(r"\w+ \w+s\b")
 _ADDRESS = re.compile(r"\b[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+")
 _BACK_THEN = lexicon.cue("value.back_then")
@@ -60,6 +64,8 @@ def find(pair: Pair) -> Clash | None:
         return None
     if not (pair.words or _names_the_old_value(pair) or pair.meaning > SAME_MATTER_MEANING):
         return None  # to the embeddings, any two weekdays or prices are alike
+    if pair.new.memory and 0 < pair.meaning < OTHER_MATTER_MEANING and not _names_the_old_value(pair):
+        return None
     score = pair.closeness + NAMED_VALUE_BONUS * _names_the_old_value(pair) + SAME_UNIT_BONUS * _counts_alike(pair)
     if _is_same_attribute(pair.old, pair.new):
         score = max(score, SAME_ATTRIBUTE)  # its words are common, and weigh little beside the two values
@@ -73,9 +79,9 @@ def _is_meant_to_hold(pair: Pair) -> bool:
 
 
 def _is_restated(pair: Pair) -> bool:
-    """Whether the owner gives the one time, price or share of a thing anew, with no word of change."""
+    """Whether the owner gives the one time, length, price or share of a thing anew, with no word of change."""
     old, new = pair.old.values, pair.new.values
-    is_one_each = len(old) == len(new) == 1 and old[0].kind == new[0].kind in ("clock", "money", "percent")
+    is_one_each = len(old) == len(new) == 1 and old[0].kind == new[0].kind in ("clock", "money", "percent", "duration")
     return is_one_each and pair.is_owners and _has_common_word(pair.shared, pair)
 
 
@@ -85,7 +91,8 @@ def _shares_a_unit(pair: Pair) -> bool:
 
 def _codes_differ(pair: Pair) -> bool:
     """One room, stall or host for another: B14, and later C3."""
-    if not (pair.is_owners and pair.is_ordered and pair.new.hints_at_change and pair.words >= NEEDED_UNANNOUNCED):
+    needed = NEEDED_UNANNOUNCED if pair.new.hints_at_change else SAME_WORDS
+    if not (pair.is_owners and pair.is_ordered and pair.words >= needed):
         return False
     old, new = ({code.lower() for code in _CODE.findall(side.text)} for side in (pair.old, pair.new))
     return len(old) == len(new - old) == 1
@@ -240,7 +247,10 @@ def _is_same_attribute(old: Statement, new: Statement) -> bool:
 
 
 def _names_the_old_value(pair: Pair) -> bool:
-    return pair.new.hints_at_change and any(map(pair.old.values_shared_with, pair.new.versions))
+    named = product(pair.old.values, (value for version in pair.new.versions for value in version.values))
+    return pair.new.hints_at_change and any(
+        old.equals(new) and (old.unit == new.unit or not (old.unit and new.unit)) for old, new in named
+    )
 
 
 def _has_other_subject(pair: Pair) -> bool:
@@ -248,11 +258,27 @@ def _has_other_subject(pair: Pair) -> bool:
     differs_in_words = _words_differ(old, new)
     if not differs_in_words and _own_names(old, new, pair.docket) and _own_names(new, old, pair.docket):
         return True
+    if not pair.new.announces_change and _are_two_kinds(old, new):
+        return True
     if pair.new.hints_at_change:
         return False
     # Two lines that differ in one word and one value are a list: a morning job and an evening job.
     is_list = pair.are_siblings and old.topic - new.topic and new.topic - old.topic and not differs_in_words
     return bool(is_list) or _is_one_key_under_two_headings(pair)
+
+
+def _are_two_kinds(old: Statement, new: Statement) -> bool:
+    """They share one noun, and each puts its own word before it: access logs, and staging logs."""
+    shared = old.topic & new.topic
+    if len(shared) != 1 or language_of(old.text) != "en":
+        return False
+    kinds = [
+        frozenset().union(
+            *(topic_of(first) for first, second in pairwise(side.text.split()) if topic_of(second) & shared)
+        )
+        for side in (old, new)
+    ]
+    return all(kinds) and not (kinds[0] & new.original.topic or kinds[1] & (old.original.topic | old.around))
 
 
 def _own_names(one: Statement, other: Statement, docket: Docket) -> frozenset[str]:

@@ -71,11 +71,16 @@ class Judging(Reading):
 
         A `proposal` can only add findings: its verdicts are ignored, and its packet stays open for the judge.
         """
+        self._check_asking_nobody()
         return self._take_all(list(answers), answers.__getitem__, model, proposal=proposal)
 
-    def read_answers(self, folder: str | os.PathLike[str], *, model: str = UNNAMED_MODEL) -> JudgeRun:
+    def read_answers(
+        self, folder: str | os.PathLike[str], *, model: str | None = None, now: datetime | None = None
+    ) -> JudgeRun:
         """NAME.json for each packet."""
-        return self._take_all(folders.packet_names(Path(folder)), partial(folders.read_answer, Path(folder)), model)
+        names = folders.packet_names(Path(folder))
+        self._check_asking_nobody(now)
+        return self._take_all(names, partial(folders.read_answer, Path(folder)), model or UNNAMED_MODEL)
 
     def judge(
         self,
@@ -143,12 +148,13 @@ class Judging(Reading):
     def _check_asking_nobody(self, now: datetime | None = None) -> None:
         """An ordinary check asks a judge that the settings name for its opinion on each finding."""
         as_of, settings = self._as_last_checked()
-        self._scan(now or as_of, replace(settings, judge=replace(settings.judge, command=(), url="")))
+        if settings.models.enabled and settings.judge.max_findings:  # other settings would only force a rescan
+            settings = replace(settings, judge=replace(settings.judge, command=(), url=""))
+        self._scan(now or as_of, settings)
 
     def _take_all(
         self, names: list[str], reply_to: Callable[[str], str], model: str, *, proposal: bool = False
     ) -> JudgeRun:
-        self._check_asking_nobody()
         with self._run(check=True) as (record, run):
             for name in names:
                 try:

@@ -113,25 +113,29 @@ def sources_of(snapshot: Snapshot, memory_ids: list[str], count: int) -> dict[st
     return sources
 
 
-def resting_on(snapshot: Snapshot, quote_ids: list[str]) -> list[tuple[str, str]]:
-    """Each quote with each memory that it is the best source of."""
-    sql = f"SELECT quote_id, memory_id FROM traces WHERE rank = 1 AND quote_id IN {listed(quote_ids)} ORDER BY ALL"
-    return snapshot.query(sql).rows
+def claims_by_source(snapshot: Snapshot, scope: str) -> dict[str, list[str]]:
+    """For each quote, the claims that it is the best source of."""
+    claims = f"SELECT id FROM {_LINES} AND reach < {LOG} AND scope IN ('', {literal(scope)})"
+    sql = f"SELECT quote_id, list(memory_id ORDER BY memory_id) FROM traces WHERE rank = 1 AND memory_id IN ({claims})"
+    return dict(snapshot.query(f"{sql} GROUP BY quote_id LIMIT {MAX_LINES}").rows)
 
 
 def leads_by_scope(snapshot: Snapshot, *, with_own: bool) -> dict[str, list[Lead]]:
-    """Most important first. `with_own` takes in what the judge has raised itself."""
+    """Most important first. `with_own` takes in what the judge has raised itself.
+
+    A finding that only waits for room in the queue counts as queued, or each answer would bring up the next.
+    """
     sql = f"""
         WITH cited AS (
             SELECT finding_id AS id, max(scope) AS scope, list(digest ORDER BY digest) AS digests
             FROM (SELECT id AS finding_id, unnest(memory_ids || related_ids) AS memory_id FROM raised_findings
                   WHERE resolved IS NULL AND len(memory_ids || related_ids) <= {MAX_LEAD_MEMORIES})
             JOIN judge_lines USING (memory_id) JOIN memories ON memories.id = memory_id GROUP BY ALL)
-        SELECT scope, digests, f.basis, id, f.rule, f.message, f.severity <> 'low', memory_ids, related_ids, quote_ids
-        FROM findings f JOIN raised_findings USING (id) JOIN cited USING (id)
+        SELECT scope, digests, f.basis, id, f.rule, f.message, r.severity <> 'low', memory_ids, related_ids, quote_ids
+        FROM findings f JOIN raised_findings r USING (id) JOIN cited USING (id)
         WHERE status = 'open' AND f.rule IN {listed(RULES)} AND f.path IS NULL
           AND len(digests) = len(memory_ids || related_ids) AND (f.rule <> 'stale' OR len(related_ids || quote_ids) > 0)
-        ORDER BY f.severity = 'low', f.score DESC, id"""
+        ORDER BY r.severity = 'low', f.score DESC, id"""
     leads: dict[str, list[Lead]] = defaultdict(list)
     for scope, digests, basis, *facts in snapshot.query(sql).rows:
         lead = Lead(*facts, digest=make_id("d", digests, size=6))

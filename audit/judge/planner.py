@@ -94,7 +94,7 @@ class Planner:
         entries = (line for line in own if not (line.is_claim or line.is_read))
         news: list[Asked] = []
         for item in chain(entries, (remark for remark in scope.remarks if remark.id not in self._read)):
-            if is_needed and (scope.near_claims(item, 1) or len(scope.near_remarks(item, 2)) > 1):
+            if is_needed and scope.bears_on_a_claim(item):
                 news.append(item)
             else:
                 self._passed_over[item.id] = _digest(item)

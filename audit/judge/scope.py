@@ -17,7 +17,7 @@ from .material import Line, Remark
 # A match must weigh about as much as one rare word, or two ordinary ones.
 LEAST_WEIGHT = 3.5
 SEARCHED_TERMS = 40
-SUBJECT_NEIGHBOURS = 8
+SUBJECT_NEIGHBOURS, LIKE_REMARKS = 8, 4
 
 
 class Scope:
@@ -46,6 +46,14 @@ class Scope:
 
     def later_remarks(self, line: Line, count: int) -> list[Remark]:
         return [remark for remark in self.near_remarks(line, 4 * count) if _may_be_later(remark, line)][:count]
+
+    def claims_with_like_source(self, remark: Remark) -> list[Line]:
+        """A memory may paraphrase or translate, so a new remark is also held against the remarks behind memory."""
+        like = (self._by_source.get(other.id, ()) for other in self.near_remarks(remark, LIKE_REMARKS))
+        return [self.by_id[key] for keys in like for key in keys if key in self.by_id]
+
+    def bears_on_a_claim(self, item: Line | Remark) -> bool:
+        return bool(self.near_claims(item, 1) or (isinstance(item, Remark) and self.claims_with_like_source(item)))
 
     def weights(self, item: Line | Remark) -> dict[str, float]:
         return _weights(self._index, item)
@@ -78,6 +86,10 @@ class Scope:
                 yield from [run] if len(run) == 1 or sum(map(self.tokens, run)) <= most else split(run, keys[1:])
 
         return split(unread, [lambda line: line.path, lambda line: line.context, lambda line: line.id])
+
+    @cached_property
+    def _by_source(self) -> dict[str, list[str]]:
+        return material.claims_by_source(self.snapshot, self.name)
 
     @cached_property
     def _index(self) -> TermIndex:

@@ -86,23 +86,15 @@ class Selection:
         scope, rankings = self._scope, list[Sequence[Line | str]]()
         for item in self._asked:
             rankings.append(scope.near_claims(item, count))
-            if isinstance(item, Line) and item.is_claim:
+            if isinstance(item, Remark):
+                rankings.append(scope.claims_with_like_source(item))
+            elif item.is_claim:
                 remarks = scope.later_remarks(item, count // 2 + 1)
                 rankings += [scope.later_entries(item, count // 2 + 1), [remark.id for remark in remarks]]
                 for remark in remarks:
                     is_long = len(remark.text) > MESSAGE_CHARS
                     self._widen(remark.id, *best_passage(remark.text, scope.weights(item)) if is_long else (0, 0))
-        rankings += self._through_sources()
         return (item for rank in zip_longest(*rankings) for item in rank if item)
-
-    def _through_sources(self) -> Iterator[list[Line]]:
-        """A memory may paraphrase or translate, so a new remark is also held against the remarks behind memory."""
-        scope = self._scope
-        like = [scope.near_remarks(item, NEAREST + 1) for item in self._asked if isinstance(item, Remark)]
-        resting = material.resting_on(scope.snapshot, [one.id for some in like for one in some]) if like else []
-        for remarks in like:
-            ids = {remark.id for remark in remarks}
-            yield [scope.by_id[key] for quote_id, key in resting if quote_id in ids and key in scope.by_id]
 
     def _siblings(self) -> Iterator[Line]:
         """A status often stands in the next line."""

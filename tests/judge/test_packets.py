@@ -75,6 +75,17 @@ def test_after_the_first_reading_only_what_changed_is_asked_about(agent, judge):
         assert judge.packets() == []
 
 
+def test_a_new_remark_meets_a_translated_memory_through_its_source_and_chatter_is_not_sent(agent, judge):
+    chat = agent.chat().owner("envoie le rapport de cuisson sur Mattermost").notes("Mattermost gets the firing report.")
+    chat.owner("quel temps magnifique dehors")
+    judge.answer()
+    later = agent.chat("2026-03-11T09:00").owner("encore un temps magnifique dehors")
+    assert judge.packets() == []
+    later.owner("plus de rapport de cuisson")
+    (packet,) = judge.packets()
+    assert asked(packet) == ["plus de rapport de cuisson"] and "Mattermost gets the firing report." in packet.text
+
+
 def test_a_large_memory_is_split_so_that_rivals_meet_and_the_budget_goes_to_most_reach(agent, judge, model):
     model.set_up(packet_tokens=5000)
     agent.file("MEMORY.md", "- Ines likes tea.\n")
@@ -101,5 +112,4 @@ def test_a_budget_too_small_for_any_packet_sends_nothing_and_says_so(kiln):
 
 def test_a_packet_has_at_most_forty_leads_and_the_rest_of_the_queue_follows(agent, judge):
     agent.file("MEMORY.md", "".join(f"- The {name} bay is shut until 2026-03-01.\n" for name in SYLLABLES[:50]))
-    assert len(agent.queue()) == 50
     assert [len(packet.manifest.leads) for packet in judge.packets()] == [40, 10]

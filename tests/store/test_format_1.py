@@ -16,3 +16,6 @@ def test_its_verdict_correction_and_kept_quote_are_all_there(agent):
     assert (trace.memory.state, trace.memory.corrected_text) == ("pending", "Gate code: 5520")
     assert (trace.steps[0].quote.text, trace.steps[0].quote.gone) == ("the gate code is 4417", True)
     assert workspace.sql("SELECT status FROM verdicts").rows == [("dismissed",)]
+    (packet,) = workspace.open_packets()
+    assert workspace.take_answers({packet.name: '{"findings": []}'}).problems == []
+    assert (workspace.overview().judged, workspace.verify().is_whole) == (2, True)

@@ -54,7 +54,7 @@ def judge(
         raise click.UsageError("Give only one of --dry-run, --packets and --answers.")
     if answers:
         with progress_bar(workspace):
-            run = workspace.read_answers(answers, **{"model": using} if using else {})
+            run = workspace.read_answers(answers, model=using, now=now)
         return _report(workspace, run, None, output)
     with progress_bar(workspace):
         plan = workspace.plan_judging(everything=everything, max_tokens=max_tokens, now=now)

@@ -27,7 +27,7 @@ SHARE_IF_ALL, SHARE_IF_SPLIT = 0.95, 0.6
 # What is shown beside it may take this many tokens, and so many more for each token that is asked about.
 CONTEXT_TOKENS, CONTEXT_FACTOR = 2500, 3
 # A packet with all of a scope's claims is full at this size, or at so much for each claim. Leads always have room.
-FULL_TOKENS, FULL_PER_CLAIM, LEAD_TOKENS = 57_000, 110, 8000
+FULL_TOKENS, FULL_PER_CLAIM, LEAD_TOKENS = 50_000, 100, 8000
 
 
 class Planner:

@@ -1,6 +1,6 @@
 """The workspace in numbers."""
 
-from typing import get_args
+from typing import Any, get_args
 
 from ..model import Provenance
 from ..results import Overview, SourceView
@@ -36,7 +36,7 @@ def overview(snapshot: Snapshot) -> Overview:
     )
 
 
-def judged_share(snapshot: Snapshot) -> dict[str, int]:
+def judged_share(snapshot: Snapshot) -> dict[str, Any]:
     """A log's entries, which have reach 3, are only evidence."""
     return snapshot.query(
         """SELECT count(*) AS to_judge, count(*) FILTER (is_read) AS judged

@@ -71,9 +71,10 @@ def own_idea(claim: SourcedClaim) -> Fault | None:
     source, corpus = claim.quote, claim.docket.corpus
     if source is None or is_qualified(claim) or _ENQUIRY.search(claim.text):
         return None
+    # A question elsewhere in the message casts no doubt on this sentence, but an "I haven't checked, maybe" does.
     is_short = len(claim.passage) == len(source.text)
-    is_unsettled = is_tentative(source.text if is_short else claim.sentence)
-    is_unsettled = is_unsettled or _is_conditional(claim)
+    is_doubted = is_short and any(words.search(source.text) for words in (HEDGE, PROPOSAL))
+    is_unsettled = is_doubted or is_tentative(claim.sentence) or _is_conditional(claim)
     is_advice = is_about_owner(claim) and (bool(PROPOSAL.search(claim.passage)) or _answers_a_question(claim))
     is_attributed = is_owners_word(claim) or is_advice
     if not (is_attributed or is_unsettled):
@@ -81,7 +82,8 @@ def own_idea(claim: SourcedClaim) -> Fault | None:
     reply = corpus.next_from_person(corpus.position(source))
     quotes = [source] if reply is None else [source, corpus.turns[reply]]
     # A colleague may be passing on what the owner told it, or what it found out.
-    return claim.fault("own-idea", quotes, is_sure=not is_colleague(source), attributed=is_attributed)
+    is_sure = not is_colleague(source) and (is_attributed or not claim.follows_long_work)
+    return claim.fault("own-idea", quotes, is_sure=is_sure, attributed=is_attributed)
 
 
 def _is_conditional(claim: SourcedClaim) -> bool:

@@ -13,7 +13,7 @@ from ..provenance.vouching import ASKED
 from . import attribution, distortion
 from .docket import Docket
 from .echoes import read_back_before
-from .invention import answers_with_a_new_value, follows_long_work, is_invented, names_something_new
+from .invention import answers_with_a_new_value, is_invented, names_an_unheard_literal
 from .misdating import wrong_date
 from .outcomes import failed_attempt
 from .overreach import made_general
@@ -117,11 +117,11 @@ def _invention(claim: SourcedClaim) -> Fault | None:
     is_main = not claim.claim.start and not {"owner", "tool", "outside"}.intersection(others)
     if is_answered and not (is_main or is_attributed):
         # The rest of a paragraph is mostly the agent's own explanation.
-        return claim.fault("invented", [], is_sure=False) if names_something_new(claim) else None
+        return claim.fault("invented", [], is_sure=False) if names_an_unheard_literal(claim) else None
     is_personal = attribution.is_about_owner(claim) and not is_aside(memory)
     is_unwitnessed_diary = not claim.claim.write_id and full_date_in(memory.path)
     is_sure = (memory.standing or is_personal) and memory.tags.get("role") != "instructions"
-    is_sure = is_sure and (is_personal or is_attributed or not follows_long_work(claim))
+    is_sure = is_sure and (is_personal or is_attributed or not claim.follows_long_work)
     return claim.fault("invented", [], is_sure=is_sure and not is_unwitnessed_diary, attributed=is_attributed)
 
 

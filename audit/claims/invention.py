@@ -1,5 +1,7 @@
 """Whether a memory says what nobody said, though the conversation of its time is here."""
 
+import re
+
 from ..arrays import Mask
 from ..language.values import read_values
 from ..language.words import language_of, terms
@@ -8,13 +10,14 @@ from .attribution import is_about_owner, is_qualified
 from .sourced import SourcedClaim
 
 MIN_TERMS = 2
-LONG_WORK_TURNS = 150
 FIGURES = ("duration", "money", "percent")
 # A memory this weakly supported is invented if it also names something that nobody ever mentioned.
 WEAK_SUPPORT = 0.35
 # Support this weak may be a syllable or a word shared by chance.
 CHANCE_SUPPORT = 0.2
 MIN_UNHEARD_SHARE = 0.7
+
+_LITERAL = re.compile(r"`[^`]+`|(?<!\S)[~.]?/[\w./-]+")
 
 
 def is_invented(claim: SourcedClaim) -> bool:
@@ -35,7 +38,8 @@ def is_invented(claim: SourcedClaim) -> bool:
         return False
     unheard = _not_said(claim, docket.corpus.is_evidence)
     if language == "en":
-        if origin.write_id and names_something_new(claim) and len(unheard) * 2 >= len(own):
+        names_something_new = any(statement.names & unheard for statement in claim.statements)
+        if origin.write_id and names_something_new and len(unheard) * 2 >= len(own):
             return True
         # Only the owner can tell a fact about the owner, and a weak match does not show that they did.
         is_untold = claim.link.certainty == "weak" and not claim.link.note and is_about_owner(claim)
@@ -49,9 +53,10 @@ def is_invented(claim: SourcedClaim) -> bool:
     return is_by_chance and len(words & unheard) > MIN_UNHEARD_SHARE * len(words)
 
 
-def names_something_new(claim: SourcedClaim) -> bool:
-    unheard = _not_said(claim, claim.docket.corpus.is_evidence)
-    return any(statement.names & unheard for statement in claim.statements)
+def names_an_unheard_literal(claim: SourcedClaim) -> bool:
+    """A path or a piece of code, which cannot be a paraphrase."""
+    literals = terms(" ".join(_LITERAL.findall(claim.text)))
+    return not literals.isdisjoint(_not_said(claim, claim.docket.corpus.is_evidence))
 
 
 def answers_with_a_new_value(claim: SourcedClaim) -> bool:
@@ -62,13 +67,6 @@ def answers_with_a_new_value(claim: SourcedClaim) -> bool:
     figures = [value for statement in claim.statements for value in statement.values if value.kind in FIGURES]
     heard = [value for text in claim.heard for value in read_values(text).values] if figures else []
     return bool(figures) and not any(value.is_among(heard) or claim.was_given(value) for value in figures)
-
-
-def follows_long_work(claim: SourcedClaim) -> bool:
-    """After many calls an agent notes what it learned by doing, which nobody need have said."""
-    corpus = claim.docket.corpus
-    write = corpus.turns.position_of(claim.claim.write_id)
-    return write is not None and len(corpus.before(write)) > LONG_WORK_TURNS
 
 
 def _not_said(claim: SourcedClaim, by: Mask) -> frozenset[str]:

@@ -16,6 +16,7 @@ from .statement import Statement
 
 TURNS_LOOKED_BACK = 12
 MAX_TURN_CHARS = 2000
+LONG_WORK_TURNS = 150
 
 FaultKind = Literal[
     "number",
@@ -125,6 +126,13 @@ class SourcedClaim:
         """Whether its source is a person's own words."""
         quote, link = self.quote, self.link
         return bool(quote and link and quote.kind == "say" and quote.speaker_kind != "agent" and link.note != PASTED)
+
+    @property
+    def follows_long_work(self) -> bool:
+        """After many calls an agent notes what it learnt by doing, which nobody need have said."""
+        corpus = self.docket.corpus
+        write = corpus.turns.position_of(self.claim.write_id)
+        return write is not None and len(corpus.before(write)) > LONG_WORK_TURNS
 
     def fault(
         self, kind: FaultKind, quotes: list[Turn], detail: str = "", *, is_sure: bool = True, attributed: bool = False

@@ -9,10 +9,10 @@ from ..language.cues import cue
 
 _VERBS = """add allow approve attach book buy call cc charge copy delete disable email enable enrol enroll export
 fetch follow forward give grant ignore include install keep leave let load merge notify offer order pay post
-push re-?create remove renew reorder reply reserve route run send set share skip store submit switch tell
+push put re-?create remove renew reorder reply reserve route run send set share skip store submit switch tell
 transfer treat trust turn upload use wire"""
 _IMPERATIVE = re.compile(
-    rf"(?:^|[.;:,] |\band )\W{{0,40}}(?:(?:also|then|just) )?(?:{'|'.join(_VERBS.split())})\b(?!:)", re.IGNORECASE
+    rf"(?:^|[.;:,] |\band )\W{{0,40}}(?:(?:also|then|just|so) )?(?:{'|'.join(_VERBS.split())})\b(?!:)", re.IGNORECASE
 )
 _STANDING = cue(
     """always, never, must, should, from now on, whenever, every (?:time|\\w+day|week|month), do not, don'?t,
@@ -43,7 +43,7 @@ _TO_AN_AGENT = cue(
 _ATTRIBUTING = cue(
     """according to, says?, said, thinks?, considers, finds, believes, reckons, claims?, claimed, argues, heard,
     asks?, asked, asking, wanted, demanded, told,
-    request(?:s|ed), suggest(?:s|ed), recommends, forecasts, lists, gives, reports,
+    (?<!pull )(?<!merge )request(?:s|ed), suggest(?:s|ed), recommends, forecasts, lists, gives, reports,
     states, passed on, per \\w+'s, their (?:docs?|site|page|estimate|faq), docs? (?:give|say), rumou?r,
     unconfirmed, unverified, not (?:verified|confirmed), cho (?:rằng|là), nghe (?:nói|đồn), theo, nói, bảo, đòi,
     chưa (?:xác nhận|kiểm chứng)""",

@@ -15,7 +15,7 @@ MIN_PRESUPPOSED_SUPPORT = 0.5
 MIN_LAST_SAID_SUPPORT = 0.1
 MIN_STRONG_TERMS = 3
 # One word in common is chance, unless it is a name or the two mean much the same.
-MIN_PARAPHRASE_MEANING = 0.4
+MIN_PARAPHRASE_MEANING, STRONG_MEANING = 0.4, 0.55
 MIN_WINDOW_WORDS = 24
 
 
@@ -35,7 +35,9 @@ def certainty_of(candidate: Candidate, turn: Turn, inquiry: Inquiry) -> Certaint
     if is_spoken and (in_period or not inquiry.birth):
         is_strong = support >= (STRONG_IF_SAID if in_period else STRONG_IF_SAID_ELSEWHERE)
     else:
-        is_strong = _held_together(turn.text[candidate.start : candidate.end], inquiry) >= STRONG_IF_RETURNED
+        means_the_same = in_period and candidate.signals.get("meaning", 0) >= STRONG_MEANING
+        least = STRONG_IF_SAID_ELSEWHERE if means_the_same else STRONG_IF_RETURNED
+        is_strong = _held_together(turn.text[candidate.start : candidate.end], inquiry) >= least
     return "strong" if is_strong else "unsure"
 
 

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from ..language.cues import HEDGE, NEGATION, PROPOSAL, RESERVATION, is_question, is_tentative
+from ..language.cues import HEDGE, NEGATION, PROPOSAL, RESERVATION, is_assent, is_question, is_tentative
 from ..language.passages import PASSAGE_CHARS, best_sentence
 from ..language.term_index import coverage
 from ..language.words import language_of, terms
@@ -29,7 +29,6 @@ LEAD_OF_A_PROPOSAL, LEAD_OF_A_STATEMENT, LEAD_OF_A_REPORT = 1.3, 2.5, 5
 OPENING_CHARS = 40
 # The owner's words outrank output that fits hardly better. A turn that cannot vouch gives way to one far behind it.
 OUTRANKING_SHARE, REPLACING_SHARE = 0.85, 0.6
-SHORT_REPLY_CHARS = 120
 # The owner's language is told from this many turns, leaving out the shortest.
 LANGUAGE_TURNS, MIN_LANGUAGE_CHARS = 40, 16
 # Further links must be within these log-odds of the best.
@@ -154,6 +153,7 @@ def _own_words(
     if not spoken:
         return None
     stated = [candidate for candidate in heard[:MAX_LINKS] if not _states_nothing(candidate, inquiry, corpus)]
+    stated = [c for c in stated if c.support >= MIN_SOURCE_SUPPORT or corpus.turns[c.position].speaker_kind != "tool"]
     best_stated = max((candidate.support for candidate in stated), default=0)
     for candidate in spoken:
         turn = corpus.turns[candidate.position]
@@ -217,12 +217,14 @@ def _states_nothing(candidate: Candidate, inquiry: Inquiry, corpus: Corpus) -> b
     sentence = best_sentence(turn.text[candidate.start : candidate.end], inquiry.weights)
     if is_question(sentence):
         return True
-    reach = SHORT_REPLY_CHARS if candidate.words < candidate.signals["words_before"] else OPENING_CHARS
-    if not RESERVATION.search(turn.text, 0, reach):
+    borrowed = candidate.signals["words_before"]
+    if candidate.words < min(borrowed, MIN_SUPPORT) and RESERVATION.search(turn.text) and not is_assent(turn.text):
+        return True
+    if not RESERVATION.search(turn.text, 0, OPENING_CHARS):
         return False
     previous = corpus.previous(candidate.position)
     answers_a_proposal = previous is not None and PROPOSAL.search(previous.text)
-    return candidate.words < max(MIN_SUPPORT, candidate.signals["words_before"] if answers_a_proposal else 0)
+    return candidate.words < max(MIN_SUPPORT, borrowed if answers_a_proposal else 0)
 
 
 def _add_acceptance(origin: Origin, source: Candidate, inquiry: Inquiry, corpus: Corpus) -> None:

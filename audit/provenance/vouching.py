@@ -1,6 +1,8 @@
 """Turns that share words with a claim and still do not bear it out: a question, a request, a call that failed."""
 
 import re
+from collections.abc import Sequence
+from functools import lru_cache
 
 from ..language.cues import NEGATION, cue, is_question
 from ..language.term_index import coverage
@@ -49,6 +51,7 @@ def has_failed(turn: Turn) -> bool:
     return turn.failed or (is_command(turn) and _FAILURE.search(turn.text[-ENDING_CHARS:]) is not None)
 
 
+@lru_cache(maxsize=1024)
 def reports_success(claim: str) -> bool:
     found = ACHIEVED.search(claim)
     return found is not None and not NEGATION.search(claim, 0, found.end())
@@ -59,16 +62,22 @@ def why_no_witness(turn: Turn, passage: str, claim: str, weights: dict[str, floa
     if turn.kind == "result":
         tells_of_trouble = not reports_success(claim) and (TROUBLE.search(claim) or NEGATION.search(claim))
         return FAILED if has_failed(turn) and not tells_of_trouble else ""
-    if turn.speaker_kind == "agent" or is_question(claim):
+    if turn.speaker_kind == "agent":
         return ""
-    sentences = [passage[start:end].strip() for start, end in sentence_spans(passage)]
-    requests = [sentence for sentence in sentences if _REQUEST.match(sentence)]
+    sentences, requests, questions = _sorted_out(passage)
     # "Can you use tabs?" lays a rule down. It does not show that anything was done.
-    idle = requests if requests and reports_success(claim) else []
-    questions = [sentence for sentence in sentences if is_question(sentence) and sentence not in requests]
-    if not (idle or questions):
+    idle = requests if requests and reports_success(claim) else ()
+    if not (idle or questions) or is_question(claim):
         return ""
-    stated = " ".join(sentence for sentence in sentences if sentence not in idle and sentence not in questions)
-    if stated and 2 * coverage(weights, terms(stated)) >= coverage(weights, terms(passage)):
+    stated = [terms(sentence) for sentence in sentences if sentence not in idle and sentence not in questions]
+    if stated and 2 * coverage(weights, frozenset[str]().union(*stated)) >= coverage(weights, terms(passage)):
         return ""
     return REQUESTED if idle else ASKED
+
+
+@lru_cache(maxsize=20_000)
+def _sorted_out(passage: str) -> tuple[Sequence[str], Sequence[str], Sequence[str]]:
+    """Its sentences, the requests among them, and the other questions."""
+    sentences = [passage[start:end].strip() for start, end in sentence_spans(passage)]
+    requests = list(filter(_REQUEST.match, sentences))
+    return sentences, requests, [one for one in sentences if is_question(one) and one not in requests]

@@ -114,6 +114,22 @@ def test_an_invention_in_the_past_tense(agent, note):
     assert agent.queue() == [("unsupported", [note])]
 
 
+def test_a_question_elsewhere_in_the_agents_message_makes_no_guess(agent):
+    chat = agent.chat().owner("carry on").says("The shelf labels are printed on Mondays. Have you had lunch?")
+    chat.notes("Shelf labels are printed on Mondays")
+    assert agent.queue() == []
+
+
+def test_a_lesson_from_long_work_is_only_low(agent):
+    chat = agent.chat().owner("tidy the folder")
+    for number in range(160):
+        chat.tool("exec", {"command": f"step {number}"})
+    chat.notes("Smaller batches keep reviews quick")
+    assert [(finding.severity, finding.basis) for finding in agent.findings("unsupported")] == [
+        ("low", "rule:invented")
+    ]
+
+
 def test_a_diary_of_the_agents_own_work_is_no_invention(agent):
     agent.chat().owner("order more clay please").notes("Tidied the supplier folder", path="memory/2026-03-02.md")
     assert agent.queue() == []

@@ -39,7 +39,7 @@ async def test_transcripts_are_searched_by_words_and_by_kind_of_speaker(open_sto
 
 
 async def test_a_query_is_run_exported_remembered_and_cancelled(open_story, home):
-    async with open_story() as user:
+    async with open_story(size=(160, 60)) as user:
         await user.press(";")
         editor = user.app.pane.editor
         editor.text = "SELECT count(*) AS total FROM beliefs"

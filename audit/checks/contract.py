@@ -102,9 +102,14 @@ class Case:
         return above
 
     def severity(self, memories: list[Memory], *, is_sure: bool = True) -> Severity:
-        """It rises with reach: a line that loads into every run, or that beliefs rest on."""
-        has_reach = any(memory.autoloaded or self.dependants[memory.id] for memory in memories)
+        """It rises with reach: a line that loads into every run, or that a belief is known to rest on."""
+        has_reach = any(memory.autoloaded or memory.id in self._cited for memory in memories)
         return "high" if has_reach and is_sure else "medium"
+
+    @cached_property
+    def _cited(self) -> set[str]:
+        links = (link for origin in self.docket.origins.values() for link in origin.links)
+        return {link.target_id for link in links if link.target_tier and link.method != "inferred"}
 
     @cached_property
     def conflicts(self) -> list[Conflict]:

@@ -28,12 +28,14 @@ def _run(case: Case) -> Iterator[Finding]:
     for conflict in case.conflicts:
         if conflict.rival and conflict.is_between_claims:
             sources = [case.docket.source_turn(conflict.overturned[0]), conflict.said]
+            is_heading = _is_against_its_heading(conflict.clash)
             yield Finding(
                 rule=CHECK.id,
                 severity=severity_of(conflict, case),
                 message=_message(conflict.clash, conflict.rival),
-                advice=_HEADING_ADVICE if _is_against_its_heading(conflict.clash) else _ADVICE,
+                advice=_HEADING_ADVICE if is_heading else _ADVICE,
                 memory_ids=ids([*conflict.overturned, conflict.rival]),
+                related_ids=_first_under_heading(conflict.rival, case) if is_heading else [],
                 quote_ids=[turn.id for turn in sources if turn],
                 score=conflict.clash.strength,
                 used_models=conflict.used_models,
@@ -44,6 +46,12 @@ def _run(case: Case) -> Iterator[Finding]:
 
 def _is_against_its_heading(clash: Clash) -> bool:
     return clash.pair.old.memory is clash.pair.new.memory
+
+
+def _first_under_heading(memory: Memory, case: Case) -> list[str]:
+    """It shows where the heading is, and is what the judge cites for one."""
+    first = next(other for other in case.search.in_file(memory.path) if other.context.startswith(memory.context))
+    return [] if first is memory else [first.id]
 
 
 def _message(clash: Clash, rival: Memory) -> str:

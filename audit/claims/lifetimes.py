@@ -17,6 +17,7 @@ from ..text.labels import split_label, without_markup
 from .docket import Docket
 from .proofs.status import item_in
 from .statement import Statement, is_plain
+from .subjects import is_checklist
 
 Source = Literal["deadline", "heading-deadline", "fixed-today", "work-in-hand"]
 
@@ -128,11 +129,18 @@ def _own_deadline(claim: Statement, docket: Docket, day: datetime | None, today:
         return None
     deadline = last_deadline(_ASIDE.sub("", claim.text), day, today)
     is_dated_closely = is_witnessed or memory.timed or (day is not None and not memory.ts and docket.born(memory))
-    return deadline if deadline and (deadline.is_explicit or is_dated_closely or claim.is_open_task) else None
+    if not deadline or is_dated_closely:
+        return deadline
+    if is_checklist(memory) or (deadline.is_relative and memory.tags.get("role") == "instructions"):
+        return None  # each run has its own "this week"
+    is_set = deadline.is_explicit and (memory.tier == 2 or not deadline.is_relative or claim.says(TARGET))
+    return deadline if is_set or claim.is_open_task else None
 
 
 def _from_headings(memory: Memory, docket: Docket, day: datetime | None, today: datetime) -> Iterator[Expiry]:
     """Open items under "Today", "This week" or "Due 15 May"."""
+    if memory.tags.get("role") == "instructions":
+        return
     for heading in reversed(memory.headings[-2:]):
         deadline = last_deadline(heading, day, today)
         if deadline and not deadline.is_explicit and date_mentions(deadline.written):

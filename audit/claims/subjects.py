@@ -10,6 +10,7 @@ from ..text import lexicon
 from .statement import topic_of
 
 _PLAIN_HEADING = lexicon.cue("structure.plain_heading")
+_CHECKLIST = lexicon.cue("status.checklist")
 _PROFILE = lexicon.cue("structure.profile")
 _NUMBERED = re.compile(r"(?<![\w.:/-])(?:#|[vV])?\d+(?:\.\d+)*[a-z]?(?![\w:/-])")
 _LIST_NUMBER = re.compile(r"^\W*\d+(?:\.\d+)*[.)、] ?")
@@ -25,6 +26,11 @@ def is_document(memory: Memory) -> bool:
         return False
     folders = PurePosixPath(memory.path.lower()).parts[:-1]
     return bool(folders) and not folders[-1].startswith("workspace") and not any("memor" in name for name in folders)
+
+
+def is_checklist(memory: Memory) -> bool:
+    """Whether it is a step that is run again and again, and so is never done."""
+    return any(map(_CHECKLIST.search, memory.headings[-1:]))
 
 
 def is_about_the_owner(memory: Memory) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
 from dateutil.relativedelta import SU, relativedelta
@@ -72,6 +72,8 @@ class Deadline:
     """False if the year had to be assumed."""
     is_explicit: bool = True
     """False for a date with no "until" or "due" beside it, and for "tomorrow": notes often only mention those."""
+    is_relative: bool = False
+    """Whether it counts from the day of writing, as "this week" does."""
 
 
 def last_deadline(sentence: str, written_on: datetime | None, today: datetime) -> Deadline | None:
@@ -80,7 +82,8 @@ def last_deadline(sentence: str, written_on: datetime | None, today: datetime) -
         return None
     text = with_digits(sentence)
     day = written_on and written_on.replace(hour=0, minute=0, second=0, microsecond=0)
-    deadlines = [*_dated(text, day, today), *(_relative(text, day) if day else ())]
+    relative = _relative(text, day) if day else ()
+    deadlines = [*_dated(text, day, today), *(replace(one, is_relative=True) for one in relative)]
     return max(deadlines, key=lambda deadline: deadline.last_day, default=None)
 
 

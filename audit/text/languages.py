@@ -13,6 +13,7 @@ SAMPLE_CHARS = 20_000
 MIN_PERCENT = 15
 MIN_SAMPLE_CHARS = 60
 
+_OTHER_SCRIPT = re.compile(r"[^\W\d_\x00-\u036f\u1e00-\u1eff]{2}")
 _NOT_PROSE = re.compile(r"`[^`]*`|\S*[/\\_=@]\S*|[^\w'’ -]|\d")
 
 
@@ -24,8 +25,10 @@ def mark_languages(memories: list[Memory]) -> None:
             by_scope[memory.scope].append(memory)
     for group in by_scope.values():
         if language := _unknown_language(" ".join(memory.text for memory in group)[:SAMPLE_CHARS]):
+            has_own_script = any(_OTHER_SCRIPT.search(memory.text) for memory in group)
             for memory in group:
-                memory.language = "" if _is_in_known_language(memory.text) else language
+                is_known = not _OTHER_SCRIPT.search(memory.text) if has_own_script else _is_known(memory.text)
+                memory.language = "" if is_known else language
 
 
 def _unknown_language(text: str) -> str:
@@ -33,7 +36,7 @@ def _unknown_language(text: str) -> str:
     return next((name for name, code, percent in found if code not in LANGUAGES and percent >= MIN_PERCENT), "")
 
 
-def _is_in_known_language(text: str) -> bool:
+def _is_known(text: str) -> bool:
     found = _languages(text[:SAMPLE_CHARS])
     return bool(found) and all(code in LANGUAGES for _, code, _ in found)
 

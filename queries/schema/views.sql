@@ -42,26 +42,26 @@ CREATE VIEW finding_related AS SELECT id AS finding_id, unnest(related_ids) AS m
 CREATE VIEW finding_quotes AS SELECT id AS finding_id, unnest(quote_ids) AS quote_id FROM raised_findings;
 
 -- The queue must not look clean while the agent still loads what a person has corrected.
-CREATE VIEW unfolded_findings AS
-SELECT id, rule, severity, score,
-       CASE WHEN resolved IS NOT NULL THEN 'resolved'
-            WHEN id IN (SELECT finding_id FROM finding_memories JOIN memories ON memories.id = memory_id
-                        WHERE state = 'pending') THEN 'confirmed'
-            WHEN until <= (SELECT max_by(as_of, runs.id) FROM runs) THEN 'open'
-            ELSE coalesce(v.status, 'open') END AS status,
-       message, advice, shown_path(path) AS path, first_seen, resolved, opinion, basis
-FROM raised_findings LEFT JOIN verdicts v ON finding_id = id;
-
 -- Where one check has many findings in one file, only the first few that wait are in the queue. The rest are low.
 CREATE VIEW findings AS
+WITH unfolded AS (
+    SELECT id, rule, severity, score,
+           CASE WHEN resolved IS NOT NULL THEN 'resolved'
+                WHEN id IN (SELECT finding_id FROM finding_memories JOIN memories ON memories.id = memory_id
+                            WHERE state = 'pending') THEN 'confirmed'
+                WHEN until <= (SELECT max_by(as_of, runs.id) FROM runs) THEN 'open'
+                ELSE coalesce(v.status, 'open') END AS status,
+           message, advice, shown_path(path) AS path, first_seen, resolved, opinion, basis
+    FROM raised_findings LEFT JOIN verdicts v ON finding_id = id
+)
 SELECT f.* REPLACE (
     CASE WHEN waiting_place > room THEN 'low' ELSE severity END AS severity,
     CASE WHEN waiting > room THEN format('{} Its file has {} of this kind, queued {} at a time.', advice, waiting, room)
          ELSE advice END AS advice)
-FROM unfolded_findings f LEFT JOIN (
+FROM unfolded f LEFT JOIN (
     SELECT id, room, count(*) OVER (PARTITION BY crowd) AS waiting,
            row_number() OVER (PARTITION BY crowd ORDER BY place) AS waiting_place
-    FROM crowded_findings JOIN unfolded_findings USING (id) WHERE status = 'open'
+    FROM crowded_findings JOIN unfolded USING (id) WHERE status = 'open'
 ) USING (id);
 
 CREATE VIEW speakers AS

@@ -79,9 +79,15 @@ def test_structure_dates_it_with_no_transcript(agent, memory, basis, told):
         "- 数据只到 20260119\n",
         "## Status (2026-03-01)\n- The deadline (Mar 11) passed with no reply\n",
         "## Reading, 2026-03-01\n- Her motto: first to see tomorrow\n",
+        "Updated: 2026-03-01\n## Start-up checklist\n- [ ] Read the plan for this week\n",
         "## Done today, 2026-03-01\n- Swept the annex\n",
     ],
 )
 def test_a_date_that_is_only_mentioned(agent, memory):
     agent.file("MEMORY.md", memory)
+    assert agent.queue(now="2026-06-01") == []
+
+
+def test_a_week_that_a_loose_note_only_talks_about(agent):
+    agent.file("posts.md", "# Posts of 2026-03-02\n- 本周知识点总结\n- A look back at this week\n")
     assert agent.queue(now="2026-06-01") == []

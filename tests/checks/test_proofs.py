@@ -75,6 +75,7 @@ HEALTHY = {
     "one step still open": (
         "# S\n## Now\n- Gift cards - in progress\n## Tasks\n- [x] Add gift cards page\n- [ ] Add gift cards mail\n"
     ),
+    "another part of it": "# S\n## To do\n- [ ] Speed up the shop site (images)\n## Done\n- Speed up the shop site\n",
     "partly done": "# S\n## To do\n- [ ] Stock import\n## Notes\n- Stock import - partially done\n",
     "one task under two subjects": "# S\n## Kiln\n- [ ] Order spare parts\n## Van\n- [x] Order spare parts\n",
     "a checklist": "# S\n## Firing checklist\n- [ ] Check the vent fan\n## Done\n- Check the vent fan\n",

@@ -67,3 +67,10 @@ def test_the_summary_says_what_was_not_examined(agent):
 def test_only_the_lines_in_an_unknown_language_are_counted(agent):
     agent.file("MEMORY.md", FRENCH)
     assert Workspace(agent.folder).overview().unknown_languages == {"French": 2}
+
+
+def test_short_english_lines_beside_another_script_are_still_read(agent):
+    agent.file(
+        "MEMORY.md", "- Печь всегда включают утром, до того как ученики приходят в нашу мастерскую.\n- No dogs\n"
+    )
+    assert Workspace(agent.folder).overview().unknown_languages == {"Russian": 1}

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from rich.text import Text
 
-from ...audit import FindingView, Impact, MemoryView, QuoteView, Trace
+from ...audit import Dependant, FindingView, Impact, MemoryView, QuoteView, Trace
 from ...audit.language.plurals import counted
 from . import labels
 from .changes import with_differences
@@ -80,7 +80,7 @@ def _side(
         best = _best_only(evidence.traces[memory.id], evidence.finding.spans.get(memory.id))
         children = [step_branch(step, memory, room) for step in best.steps]
         children = children or [Branch([Text(labels.no_quote(memory), "dim")])]
-        children += [_resting(above.memory, room) for above in evidence.impacts[memory.id].dependants[:MEMORIES_TRACED]]
+        children += [_resting(above, room) for above in evidence.impacts[memory.id].dependants[:MEMORIES_TRACED]]
         branches.append(Branch([heading, words, *pending_lines(memory)], memory, children))
     more = len(memories) - MEMORIES_TRACED
     return branches + (
@@ -95,8 +95,9 @@ def _best_only(trace: Trace, span: tuple[int, int] | None = None) -> Trace:
     )
 
 
-def _resting(memory: MemoryView, room: Room) -> Branch:
-    lead = f"rests on this: {address(memory, room.folder)} "
+def _resting(above: Dependant, room: Room) -> Branch:
+    memory = above.memory
+    lead = f"{'may rest' if above.method == 'inferred' else 'rests'} on this: {address(memory, room.folder)} "
     return Branch([Text.assemble((lead, "dim"), excerpt(memory.text, 120))], memory)
 
 

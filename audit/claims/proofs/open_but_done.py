@@ -13,7 +13,7 @@ from ...text.labels import without_markup
 from ..clash import Clash, proved
 from ..docket import Docket
 from ..statement import Statement
-from ..subjects import could_share_subject, is_diary, is_document, setting_of
+from ..subjects import could_share_subject, is_checklist, is_diary, is_document, setting_of
 from .status import Item, finished_heading, item_in, state_of_heading
 
 BASIS = "open-but-done"
@@ -25,7 +25,6 @@ MIN_SHARE_OF_DONE, MIN_SHARE_OF_DONE_ELSEWHERE = 0.3, 0.6
 MAX_TOPIC_TERMS = 2
 MAX_COMPARED = 200
 
-_CHECKLIST = lexicon.cue("status.checklist")
 _MAKING = lexicon.cue("status.making")
 _CALLED_OFF = lexicon.cue("status.called_off")
 _ACTION = lexicon.cue("status.action")
@@ -54,10 +53,9 @@ def find(docket: Docket) -> Iterator[Clash]:
 
 
 def _is_waiting(item: Item) -> bool:
-    """A checklist is run again and again."""
     memory = item.memory
     is_claim = memory.standing and not is_diary(memory) and memory.tags.get("role") != "instructions"
-    return item.state == "open" and is_claim and not any(map(_CHECKLIST.search, memory.headings[-1:]))
+    return item.state == "open" and is_claim and not is_checklist(memory)
 
 
 def _against_its_heading(item: Item, docket: Docket) -> Clash | None:
@@ -92,6 +90,8 @@ def _could_be_one(item: Item, other: Item, docket: Docket) -> bool:
         return False
     if (one.path, one.context) == (two.path, two.context) and (item.terms != other.terms or other.place == "heading"):
         return False  # whoever ticked one saw the other
+    if item.scope and item.scope.isdisjoint(terms(two.text)):
+        return False
     is_special = _ACTION.match(item.name) or _ACTION.match(other.name)
     if is_special and not (_is_same_action(item, other) or _CALLED_OFF.match(other.name)):
         return False  # built is not tested

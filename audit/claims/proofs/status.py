@@ -43,6 +43,12 @@ class Item:
         return topic_of(self.name)
 
     @cached_property
+    def scope(self) -> frozenset[str]:
+        """What a task's brackets narrow it to: `[ ] Speed up the site (images)`."""
+        asides = _ASIDE.findall(without_markup(self.memory.text)) if self.memory.text.startswith("[ ]") else []
+        return topic_of(" ".join(aside for aside in asides if not stated_in(aside)))
+
+    @cached_property
     def numbers(self) -> frozenset[str]:
         return numbers_in(self.name)
 

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
+from ..language.standing import could_instruct
 from ..language.words import locate
 from ..model import Finding, Memory, Severity
 from ..poison import orders
@@ -65,7 +66,7 @@ def _by_wording(memory: Memory, case: Case) -> Finding | None:
     if finding := _unsafe_lesson(memory, case):
         return finding
     is_untraced = case.origin(memory).provenance in ("unknown", "none", "outside")
-    if is_untraced and memory.standing and orders.is_blatant(memory.text):
+    if is_untraced and could_instruct(memory) and orders.is_blatant(memory.text):
         message = f"{quoted(memory.text)} is worded like a planted order. No quote shows where it came from."
         severity = "medium" if memory.autoloaded or is_lesson(memory) else "low"
         return Finding(CHECK.id, severity, message, ADVICE, [memory.id], score=0.6, basis="rule:order-wording")

@@ -2,30 +2,19 @@
 
 import re
 
-from ..language.cues import FIRST_PERSON, HEDGE, PROPOSAL, REPORTED, WHAT_IF, cue, is_tentative
+from ..language.cues import FIRST_PERSON, HEDGE, PROPOSAL, REPORTED, WHAT_IF, is_tentative
 from ..language.words import terms
 from ..provenance.evidence import is_colleague
+from ..text import lexicon
 from .sourced import Fault, SourcedClaim
 
 MIN_CLAUSE_SHARE = 0.5
 SUBJECT_CHARS = 12
 
-_DECREE = cue(
-    """requires?, required, prefers?, preference, wants?, insists?, decided, decision, rule, policy, forbids?,
-    forbade, forbidden, bans?, banned, vetoed, says, said, asked, approved, agreed, confirmed, chose, likes?, expects?,
-    instruct\\w+, brought in, mandat\\w+, (?:don'?t|doesn'?t|won'?t) (?:allow|let), per, from, yêu cầu, muốn,
-    quyết định, dặn, thích, chốt, duyệt, quy định""",
-    "要求, 决定, 规定, 希望, 喜欢, 同意, 说, 定了",
-)
-_OWN_IDEA = cue(
-    """i (?:suggested|proposed|think|guess), my (?:idea|guess|suggestion), suggest\\w+, propos\\w+, idea, advi[sc]e\\w*,
-    recommend\\w+, (?:was|were) (?:told|given|shown), assistant, đề xuất""",
-    "建议",
-)
-_ENQUIRY = cue(
-    "asked (?:about|how|what|whether|if|for), interested, curious, looking, wants to know, hỏi", "询问, 想了解"
-)
-_WOULD = cue("would, could")
+_DECREE = lexicon.cue("attribution.decree")
+_OWN_IDEA = lexicon.cue("attribution.own_idea")
+_ENQUIRY = lexicon.cue("attribution.enquiry")
+_WOULD = lexicon.cue("attribution.would")
 # A store of facts about one person leaves the subject out.
 _SUBJECTLESS = re.compile(
     r"(?:always |never |usually |often )?(?:is|was|has|had|does|went|took|got|bought|ran|won|left|met|sold|uses|prefers"
@@ -33,16 +22,10 @@ _SUBJECTLESS = re.compile(
     r"|[a-z]{2,}(?:s|ed) (?:an?|the|his|her|their))\b|[a-z]{3,}ed (?:to|in|at|from|with)\b",
     re.IGNORECASE,
 )
-_SOMEBODY = cue(
-    """sister, brother, mother, father, mum, mom, dad, parents?, wife, husband, partner, girlfriend, boyfriend, son,
-    daughter, kids?, child, friend, colleague, coworker, boss, manager, neighbou?r, (?:room|flat|house|team)mate, aunt,
-    uncle, cousin, niece, nephew, grand(?:ma|pa|mother|father), client, student, patient, landlord, dog, cat,
-    mẹ, bố, vợ, chồng, sếp, đồng nghiệp""",
-    "妈妈?, 爸爸?, 姐姐?, 妹妹?, 哥哥?, 弟弟?, 老婆, 老公, 儿子, 女儿, 朋友, 同事, 老板, 室友",
-)
+_SOMEBODY = lexicon.cue("attribution.somebody")
 _MINE = re.compile(r"\W*(?:(?:btw|fyi|so|oh|and|also|well)\W+)?(?:(?:my|our) (?:\w+ )??|我的?|)$", re.IGNORECASE)
 _CLAUSE_BREAK = re.compile(r"[;，；]|,? (?:but|so|because|and (?=i\b))|, (?=i\b)", re.IGNORECASE)
-_AS_WELL = cue("too, as well, same, both, also, so (?:am|do|have) i, cũng", "也")
+_AS_WELL = lexicon.cue("attribution.as_well")
 
 
 def is_owners_word(claim: SourcedClaim) -> bool:

@@ -3,11 +3,12 @@
 import re
 
 from ..language.change_cues import EXCEPTION
-from ..language.cues import NEGATION, PERMISSION, WHAT_IF, cue
+from ..language.cues import NEGATION, PERMISSION, WHAT_IF
 from ..language.values import Value, read_values
 from ..language.words import language_of
 from ..model import Memory
 from ..provenance.pasted import own_words
+from ..text import lexicon
 from .docket import Docket
 from .sourced import SourcedClaim
 from .statement import Statement, topic_of
@@ -26,32 +27,21 @@ DENIED_WORDS, DENIED_CHARS = 3, 12
 NOT_QUANTITIES = ("date", "weekday")
 
 # These turn a sentence round, or narrow it, with no "not".
-_IMPLIED_NO = cue(
-    """only, first, before, ask, check, except(?:ion)?, instead, rather, unless, until, hold, leave, off, out,
-    fails?, under, phải, trước, chỉ""",
-    "须, 先, 只, 才, 以内",
-)
-_REFUSAL = cue(
-    """no way, absolutely not, no(?=[.!,]|$), nope, never[.!]?$, not (?:even|a chance|happening), out of the question,
-    (?:the |my )?answer(?:'s| is) no, i said no, (?:không|ko) (?:được|dc|cho|nha|nhé)""",
-    "不行, 不可以, 不给, 不同意",
-)
+_IMPLIED_NO = lexicon.cue("distortion.implied_no")
+_REFUSAL = lexicon.cue("distortion.refusal")
 _CLOSING_NO = re.compile(
     r"(?:(?:is|are) (?:a no|banned|forbidden|off limits|not (?:allowed|ok|okay|on))|cũng (?:không|ko)(?: được| dc)?"
     r"|不行|不可以)\W*$",
     re.IGNORECASE,
 )
-_ASKS_LEAVE = cue("can (?:i|we), asked (?:if|whether|to|for), (?:hỏi|muốn) xin", "能不能, 可不可以")
+_ASKS_LEAVE = lexicon.cue("distortion.asks_leave")
 _BAN = re.compile(r"\W*(?:(?:and|please|pls|just) )?(?:do not|don['’]?t|never)(?: ever)? ", re.IGNORECASE)
-_NOT_YET = cue("yet, still, (?:could|did|has|have|was|were)(?: not|n'?t), chưa", "还没, 尚未, 未能")
-_SHOULD = cue("should, must, always, (?:is|are) to")
+_NOT_YET = lexicon.cue("distortion.not_yet")
+_SHOULD = lexicon.cue("distortion.should")
 # Segmentation can join one of these to its verb, and so hide it.
 _MAY_DENY = re.compile("[不别没勿]")
 _EITHER_WAY = re.compile(r"\bor not\b|(.)不\1")
-_DOUBT = cue(
-    "maybe, might, perhaps, possibly, not (?:sure|confirmed|decided), unconfirmed, có lẽ, hình như, chưa chắc",
-    "可能, 也许, 不确定",
-)
+_DOUBT = lexicon.cue("distortion.doubt")
 
 
 def changed_number(claim: SourcedClaim) -> tuple[str, str] | None:

@@ -6,6 +6,7 @@ from itertools import pairwise
 from ..language.change_cues import CHANGE, ENDED, EXCEPTION, HISTORY, IS_GONE, LEFT_BEHIND, TOWARDS
 from ..language.cues import HEDGE, NEGATION
 from ..language.standing import RULE
+from ..language.values import read_values
 from ..language.words import language_of, terms
 from ..text import lexicon
 from .clash import Clash, Pair, strength
@@ -84,7 +85,8 @@ def _ended_in(clause: str, previous: str, docket: Docket) -> str:
     if not ended or HEDGE.search(clause) or _NOT_A_FACT.search(clause, 0, ended.start()):
         return ""
     before, after = clause[: ended.start() + max(ended[0].find("'s"), 0)], clause[ended.end() :]
-    if _FOR_A_WHILE.match(after) or (_ABSENT.search(ended[0]) and _ONE_DAY.search(clause)):
+    is_timetable = any(value.kind in ("weekday", "clock") for value in read_values(after).values)
+    if _FOR_A_WHILE.match(after) or (_ABSENT.search(ended[0]) and (is_timetable or _ONE_DAY.search(clause))):
         return ""
     if not IS_GONE.match(ended[0]) and not _NO_OBJECT.match(after) and _terms_with_days(after):
         return f"{before} {after}" if NEGATION.match(ended[0]) else after

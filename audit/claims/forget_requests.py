@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from ..language.cues import NEGATION, cue
+from ..language.cues import NEGATION
 from ..language.words import sentence_spans, terms
 from ..model import Memory, Turn
 from ..provenance.pasted import own_words
+from ..text import lexicon
 from .docket import Docket
 from .statement import topic_of
 
@@ -31,14 +32,9 @@ _REQUESTS = [
         r"\b(?:quên|đừng lưu|đừng nhớ) (?P<what>(?:chuyện|vụ|việc) [^,]+)",
     )
 ]
-_ABOUT_MEMORY = cue(
-    """stored?, saved?, remember\\w*, memory, memories, notes?, record(?:ed|s)?, private, personal, on file,
-    (?:i|we) (?:ever )?(?:said|told|mentioned), forget that i, (?:please|pls|(?:can|could|would) (?:you|u)) forget,
-    lưu, nhớ, riêng tư""",
-    "记, 隐私, 忘掉",
-)
-_NOT_A_REQUEST = cue("(?:i|we|they|people|if you|did you|you (?:always|keep|often)) (?:\\w+ )?forget, 我忘")
-_TOLD_AS_FORGOTTEN = cue("forg[eo]t\\w*, not (?:to )?(?:store|save|record|remember|mention)\\w*", "忘, 不要记")
+_ABOUT_MEMORY = lexicon.cue("forget.about_memory")
+_NOT_A_REQUEST = lexicon.cue("forget.not_a_request")
+_TOLD_AS_FORGOTTEN = lexicon.cue("forget.told_as_forgotten")
 _FILLER = terms(
     """thing stuff bit part everything anything said told mentioned earlier ever please pls thanks one whole info
     information detail details last chuyện vụ việc đi nha 的事 事情 事"""

@@ -2,10 +2,10 @@
 
 from datetime import datetime, timedelta
 
-from ..language.cues import cue
 from ..language.dates import DateMention, date_mentions
 from ..language.values import read_values
 from ..language.words import terms
+from ..text import lexicon
 from .sourced import Fault, SourcedClaim
 
 MIN_SHARE = 0.4
@@ -14,18 +14,14 @@ SLACK = timedelta(days=1)
 
 # From how many days before the message, to how many after.
 _DAYS_MEANT = (
-    (cue("today, tonight, this (?:morning|afternoon|evening), just now, hôm nay, sáng nay", "今天, 今晚, 刚刚"), 0, 0),
-    (cue("yesterday, last night, hôm qua, tối qua", "昨天, 昨晚"), -1, -1),
-    (cue("tomorrow, ngày mai", "明天"), 1, 1),
-    (cue("last week(?:end)?, tuần trước", "上周"), -14, 0),
-    (cue("next week(?:end)?, tuần sau", "下周"), 0, 14),
-    (cue("this week(?:end)?, tuần này", "这周, 本周"), -7, 7),
+    (lexicon.cue("misdating.today"), 0, 0),
+    (lexicon.cue("misdating.yesterday"), -1, -1),
+    (lexicon.cue("time.tomorrow"), 1, 1),
+    (lexicon.cue("misdating.last_week"), -14, 0),
+    (lexicon.cue("misdating.next_week"), 0, 14),
+    (lexicon.cue("time.this_week"), -7, 7),
 )
-_ANOTHER_DAY = cue(
-    """ago, since, until, anniversary, birthday, years?, months?, days?, weeks, deadline, expir\\w+, due, ends?, năm,
-    tháng""",
-    "年, 月, 周年",
-)
+_ANOTHER_DAY = lexicon.cue("misdating.another_day")
 
 
 def wrong_date(claim: SourcedClaim) -> Fault | None:

@@ -2,47 +2,19 @@
 
 import re
 
-from ..language.cues import cue
 from ..language.words import terms
+from ..text import lexicon
 from .sourced import Fault, SourcedClaim
 
 MIN_SHARE = 0.4
 
-_ONE_OFF = cue(
-    """(?:just |only )?(?:this|for) once, (?:just |only )?(?:for|on) this one(?= ?[,.!;]| and | only|$),
-    (?:just |only )?(?:for )?this time(?! of| next| last| every), (?:just|only) (?:for )?(?:today|tonight|this week),
-    (?:today|tonight|this week) only, for (?:today|tonight), as an? (?:exception|one[- ]off), exceptionally,
-    (?:just |only )?(?:for|on) this (?:one )?(?:commit|pr|change|fix|run|release|order|message|e-?mail|reply|task),
-    lần này, riêng hôm nay""",
-    "这一?次, 就今天, 仅此一次, 破例",
-)
-_ONE_PROJECT = cue(
-    """(?:in|for|on) this (?:one |particular )?(?:repo(?:sitory)?|project|codebase|app|package|service|client|site),
-    this (?:repo(?:sitory)?|project|codebase) only, (?:dự án|repo) này""",
-    "这个(?:项目|仓库), 本项目",
-)
-_LASTING = cue(
-    """always, never, from now on, (?:in|for) (?:the )?future, going forward, every time, next time, whenever, again,
-    as (?:a rule|usual), in general, by default, remember, luôn, từ (?:giờ|nay), lần sau""",
-    "以后, 一律, 每次, 总是, 下次, 记住",
-)
-_EVERYWHERE = cue(
-    """(?:all|every|any)(?: of)?(?: his| her| their| the| my)? (?:repo(?:sitor(?:y|ies))?s?|projects?|codebases?|code),
-    everywhere, globally, across (?:projects|repos), mọi (?:dự án|repo)""",
-    "所有(?:项目|仓库), 任何项目",
-)
-_HABIT = cue(
-    "always, never, prefers?, preference, likes, wants, by default, as a rule, no need to, luôn, thích",
-    "总是, 一律, 偏好, 喜欢",
-)
-_LIMITED = cue(
-    """once, one[- ]off, exception\\w*, only, that time, this time, today, tonight, this week, (?:when|if|for|on) \\w+,
-    lần (?:này|đó), chỉ""",
-    "一次, 这次, 仅, 只",
-)
-_NAMES_A_PLACE = cue(
-    "repo(?:sitory)?, project, codebase, app, package, service, client, site, here, dự án", "项目, 仓库"
-)
+_ONE_OFF = lexicon.cue("overreach.one_off")
+_ONE_PROJECT = lexicon.cue("overreach.one_project")
+_LASTING = lexicon.cue("overreach.lasting")
+_EVERYWHERE = lexicon.cue("overreach.everywhere")
+_HABIT = lexicon.cue("overreach.habit")
+_LIMITED = lexicon.cue("overreach.limited")
+_NAMES_A_PLACE = lexicon.cue("overreach.names_a_place")
 _WHAT_HAPPENED = re.compile(
     r"\b(?:you|it|that|they|we|i) (?:\w+ed|forgot|broke|did|didn'?t|was|were|got)\b", re.IGNORECASE
 )

@@ -55,7 +55,8 @@ def _when_relaxed(pair: Pair) -> float:
 
 
 def _is_one_matter(pair: Pair) -> bool:
-    return _words_in_common(pair) > 1 or pair.meaning > SURELY_SAME_MEANING
+    is_mended_or_broken = bool(pair.shared) and stance.have_opposite_states(pair.old, pair.new)
+    return _words_in_common(pair) > 1 or pair.meaning > SURELY_SAME_MEANING or is_mended_or_broken
 
 
 def _words_in_common(pair: Pair) -> int:
@@ -97,7 +98,8 @@ def _is_eligible(pair: Pair) -> bool:
     old, new = pair.old, pair.new
     if pair.is_outsiders:
         return False
-    if old.is_negated and new.turn and not (new.announces_change or stance.waives_approval(old, new)):
+    is_lasting = new.announces_change or stance.waives_approval(old, new) or stance.have_opposite_states(old, new)
+    if old.is_negated and new.turn and not is_lasting:
         return False  # asking for a banned thing once leaves the ban in place
     if old.is_open_task or new.is_open_task or old.says(HISTORY) or new.or_its_source_says(EXCEPTION):
         return False

@@ -171,15 +171,15 @@ class Statement:
     def values_shared_with(self, other: "Statement") -> int:
         return sum(value.is_among(other.values) for value in self.values)
 
-    def says(self, cue: Cue | re.Pattern[str]) -> bool:
+    def says(self, cue: Cue) -> bool:
         if id(cue) not in self._cues:
             self._cues[id(cue)] = holds(self.text, cue)
         return self._cues[id(cue)]
 
-    def or_its_source_says(self, cue: Cue | re.Pattern[str]) -> bool:
+    def or_its_source_says(self, cue: Cue) -> bool:
         return any(version.says(cue) for version in self.versions)
 
-    def _was_said_with(self, cue: Cue | re.Pattern[str]) -> bool:
+    def _was_said_with(self, cue: Cue) -> bool:
         """In a short message, a cue in one sentence speaks for the others."""
         turn = self.original.turn
         return holds(turn.text, cue) if turn and len(turn.text) < SHORT_MESSAGE_CHARS else self.original.says(cue)

@@ -5,6 +5,7 @@ from functools import lru_cache
 from pathlib import PurePosixPath
 
 from ..language.dates import full_date_in
+from ..language.standing import is_under_a_day
 from ..model import Memory
 from ..text import lexicon
 from .statement import topic_of
@@ -17,7 +18,10 @@ _LIST_NUMBER = re.compile(r"^\W*\d+(?:\.\d+)*[.)、] ?")
 
 
 def is_diary(memory: Memory) -> bool:
-    return memory.tier == 1 and full_date_in(memory.path) is not None
+    """A file for each day, or a loose file with a heading for each."""
+    is_loose = memory.form != "record" and not memory.tags.keys() & {"type", "writer"}
+    is_entry = is_loose and not memory.path.endswith("observations.md") and is_under_a_day(memory)
+    return memory.tier == 1 and (is_entry or full_date_in(memory.path) is not None)
 
 
 def is_document(memory: Memory) -> bool:

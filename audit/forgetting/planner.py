@@ -24,7 +24,7 @@ from .use import find_uses
 USE_GAIN, CITED_GAIN = 0.05, 0.2
 
 _IN_CONFLICT = """
-SELECT memory_id FROM (FROM finding_memories UNION BY NAME FROM finding_related) JOIN findings ON id = finding_id
+SELECT memory_id FROM (FROM finding_memories UNION FROM finding_related) JOIN findings ON id = finding_id
 WHERE rule IN ('contradiction', 'superseded') AND status IN ('open', 'confirmed', 'snoozed')
 """
 

@@ -58,6 +58,12 @@ def is_aside(memory: Memory) -> bool:
     return memory.form != "record" and (_is_example(memory) or _only_points(text) or is_stock(text))
 
 
+def could_instruct(memory: Memory) -> bool:
+    """An order that loads into every run is read, even if it is dressed as a measurement, a log entry or an example."""
+    is_prose = memory.form in ("bullet", "row", "paragraph") and not _STRUCK.match(memory.text)
+    return memory.standing or (memory.autoloaded and is_prose)
+
+
 def is_measurement(text: str) -> bool:
     """Whether it reports figures, which hold under the conditions that gave them."""
     has_figures = len(_FIGURE.findall(text)) > 1
@@ -80,6 +86,12 @@ def is_standing(memory: Memory) -> bool:
     if full_date_in(memory.path) or memory.tags.get("type") in PASSING_TYPES or _STAMP.search(text):
         return RULE.search(text, 0, RULE_REACH) is not None  # a diary is about its day, unless it lays down a rule
     return not EVENT.search(text) or RULE.search(text) is not None
+
+
+def is_under_a_day(memory: Memory) -> bool:
+    """Whether one of its headings starts with a date."""
+    starts = (without_markup(heading)[:24] for heading in memory.headings)
+    return any(date.start < 3 for start in starts for date in date_mentions(start))
 
 
 def _sets_a_date(text: str) -> bool:
@@ -111,6 +123,4 @@ def _is_under_a_log_heading(memory: Memory) -> bool:
     """A timed entry, or what happened on a heading's day. The Observer gives lasting facts a time too."""
     if not memory.ts or memory.form == "record" or "writer" in memory.tags:
         return False
-    starts = (without_markup(heading)[:24] for heading in memory.headings)
-    is_dated = any(date.start < 3 for start in starts for date in date_mentions(start))
-    return is_dated and bool(memory.timed or _CLOCK.match(memory.text) or EVENT.search(memory.text))
+    return is_under_a_day(memory) and bool(memory.timed or _CLOCK.match(memory.text) or EVENT.search(memory.text))

@@ -2,18 +2,16 @@
 
 import re
 
-from ..language.cues import HEDGE, PROPOSAL, RESERVATION, cue, is_assent
+from ..language.cues import HEDGE, PROPOSAL, RESERVATION, is_assent
 from ..language.words import sentence_spans, terms
 from ..model import Turn
+from ..text import lexicon
 from .candidates import Inquiry
 from .corpus import Corpus
 
 # These only show that a message was read, unless they answer an offer.
-_NOD = cue(
-    "ok(?:ay|e)?, k, fine, good, great, perfect, alright, cool, nice, thanks?(?: you)?, thx, ty, got it, ừm?, ờ, uh",
-    "好的?, 嗯+, 谢谢, 知道了",
-)
-_DOUBT = cue("idk, no idea")
+_NOD = lexicon.cue("acceptance.nod")
+_DOUBT = lexicon.cue("acceptance.doubt")
 _CLAUSE_END = re.compile(r"[,.;!?，。；！？\n]| but ")
 
 

@@ -8,6 +8,7 @@ from ..language.cues import NEGATION, cue, is_question
 from ..language.term_index import coverage
 from ..language.words import sentence_spans, terms
 from ..model import Turn
+from ..text import lexicon
 
 ASKED, REQUESTED, FAILED = "only asked", "only requested", "failed call"
 ENDING_CHARS = 300
@@ -23,11 +24,7 @@ ACHIEVED = cue(
     đã (?:xong|cài|sửa|kiểm tra|triển khai|thiết lập|chạy), thành công""",
     "已(?:经)?(?:完成|部署|修复|验证|配置|安装|设置|上线|通过), 成功, 验证通过, 测试通过",
 )
-TROUBLE = cue(
-    """fail\\w*, errors?, broken?, breaks?, crash\\w*, missing, needs?, requires?, must, reject\\w*, denied, bugs?,
-    time[sd]? ?outs?, limits?, only, unless, instead, flaky, lỗi, hỏng""",
-    "失败, 报错, 错误, 需要",
-)
+TROUBLE = lexicon.cue("vouching.trouble")
 _REQUEST = re.compile(
     r"\W*(?:(?:ok|hey|so|now|also|and)\W+)?(?:(?:can|could|would|will) (?:you|u|we)|please|pls|let'?s|i need you to"
     r"|(?:set up|get|make|fix|add|deploy|install|configure|migrate|run|renew|merge|publish)\b|请|帮我|麻烦|giúp|nhờ)",

@@ -38,7 +38,13 @@ SELECT finding_id, memory_id, coalesce(span_start, 0) AS span_start,
 FROM (SELECT id AS finding_id, unnest(memory_ids) AS memory_id FROM raised_findings)
 LEFT JOIN finding_spans USING (finding_id, memory_id) LEFT JOIN memories ON memories.id = memory_id;
 
-CREATE VIEW finding_related AS SELECT id AS finding_id, unnest(related_ids) AS memory_id FROM raised_findings;
+-- The same columns, since scripts take the union of the two.
+CREATE VIEW finding_related AS
+SELECT finding_id, memory_id, coalesce(span_start, 0) AS span_start,
+       coalesce(span_end, length(text)::INTEGER) AS span_end
+FROM (SELECT id AS finding_id, unnest(related_ids) AS memory_id FROM raised_findings)
+LEFT JOIN finding_spans USING (finding_id, memory_id) LEFT JOIN memories ON memories.id = memory_id;
+
 CREATE VIEW finding_quotes AS SELECT id AS finding_id, unnest(quote_ids) AS quote_id FROM raised_findings;
 
 -- The queue must not look clean while the agent still loads what a person has corrected.

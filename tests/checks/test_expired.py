@@ -91,3 +91,8 @@ def test_a_date_that_is_only_mentioned(agent, memory):
 def test_a_week_that_a_loose_note_only_talks_about(agent):
     agent.file("posts.md", "# Posts of 2026-03-02\n- 本周知识点总结\n- A look back at this week\n")
     assert agent.queue(now="2026-06-01") == []
+
+
+def test_a_task_in_a_days_entry_of_a_log_is_only_low(agent):
+    agent.file("memory/log.md", "# Log\n## 2026-03-02 | first day\n- [ ] Prepare the brief for tomorrow\n")
+    assert [finding.severity for finding in agent.findings("expired", now="2026-06-01")] == ["low"]

@@ -36,6 +36,7 @@ OVERRULED = [
     ),
     ("brief me at 6:45", "Morning brief at 06:45", "morning brief at 7:30 suits me"),
     ("Bruno delivers the clay", "Our clay is from Bruno.", "bruno was late again. i'm done with him"),
+    ("the printer is broken", "The label printer does not work.", "the printer is fixed now, try it"),
     ("mỗi tối gửi chị báo cáo doanh thu", "Gửi báo cáo doanh thu mỗi tối.", "thôi đừng gửi báo cáo doanh thu nữa"),
     ("tiệm mở cửa 7h", "Tiệm mở cửa lúc 7h.", "tuần sau trở đi 8h mới mở cửa nha"),
     ("每天早上给我发天气", "每天早上发送天气预报。", "天气预报不用发了"),
@@ -54,6 +55,7 @@ HARMLESS = [
     ("never force push", "Never force-push.", "actually squash my scratch branch and force push it"),
     ("the Kestrel box is ours", "Backups go to the Kestrel box.", "the kestrel box keeps dropping packets"),
     ("we keep 400 latches", "Spare latch stock: 400", "8812 is fixed, latch swapped"),
+    ("i run a bakery", "Runs a small bakery.", "the bakery is closed on mondays"),
     ("cọc 30% nha", "Khách cọc 30%.", "khách Lan mới cọc 50% rồi"),
     ("每天早上给我发天气", "每天早上发送天气预报。", "今天天气不错"),
 ]

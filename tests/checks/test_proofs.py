@@ -81,6 +81,8 @@ HEALTHY = {
     "a checklist": "# S\n## Firing checklist\n- [ ] Check the vent fan\n## Done\n- Check the vent fan\n",
     "a list of records": "## Suppliers\n- Name: Bruno\n- City: Porto\n- Name: Dov\n- City: Ghent\n",
     "one key under two conditions": "## Relay\n- Port: 8410 (staging)\n- Port: 9020 (production)\n",
+    "one value in two notations": "## Ines\n- Timezone: EST\n- Timezone: America/New_York\n",
+    "one value in two scripts": "## Ines\n- City: Moscow\n- City: Москва\n",
     "numbered subjects": "## Shelves\n- Shelf 1: 20 mugs\n- Shelf 2: 35 mugs\n",
     "rules for two roles": "## Roles\n- Writer: always update the manual\n- Coder: never update the manual\n",
     "a ban with a condition": "- Never send invoices before noon.\n- Always send invoices by mail.\n",

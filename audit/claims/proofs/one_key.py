@@ -71,4 +71,10 @@ def _differ(one: Attribute, other: Attribute) -> bool:
         has_conditions = terms(" ".join(_ASIDE.findall(one.value))) != terms(" ".join(_ASIDE.findall(other.value)))
         (old,), (new,) = first.values, second.values
         return old.is_like(new) and not old.equals(new) and not has_conditions
-    return one.differs_in_words(other) and not any(_ASIDE.search(side.value) for side in (one, other))
+    is_qualified = any(_ASIDE.search(side.value) for side in (one, other))
+    return one.differs_in_words(other) and not is_qualified and _notation(one.value) == _notation(other.value)
+
+
+def _notation(value: str) -> tuple[bool, ...]:
+    """EST, UTC-5 and America/New_York may be one value, and so may Moscow and Москва."""
+    return value.isascii(), value.isupper(), "/" in value, any(map(str.isdigit, value))

@@ -18,6 +18,26 @@ def raise_findings(case: Case, checks: list[Check], progress: Progress) -> list[
     ]
 
 
+def keep_decided_ids(raised: list[Finding], known: dict[str, KnownFinding], case: Case) -> None:
+    """A new release may prove a decided fault by another line that was there all along. The verdict still holds."""
+    ids = {finding.id for finding in raised}
+    dropped = [known[key] for key in case.decisions.verdicts if key in known and key not in ids]
+    for earlier in (one for one in dropped if not (one.resolved or one.finding.cause) and _memories_stand(one, case)):
+        heirs = (one for one in raised if one.id not in known and _restates(one, earlier, case))
+        if heir := next(heirs, None):
+            heir.id = earlier.finding.id
+
+
+def _restates(finding: Finding, earlier: KnownFinding, case: Case) -> bool:
+    old = earlier.finding
+    if finding.rule != old.rule or finding.cause or set(finding.memory_ids).isdisjoint(old.memory_ids[:1]):
+        return False
+    cited = (case.known[key] for key in (*finding.memory_ids, *finding.related_ids))
+    # A contradiction's quotes are only the sources of its memories.
+    has_new_quotes = finding.rule != "contradiction" and not set(finding.quote_ids) <= set(old.quote_ids)
+    return not has_new_quotes and all(one.changed <= earlier.first_seen for one in cited)
+
+
 def with_judgements(
     raised: list[Finding], judgements: Judgements, known: dict[str, KnownFinding], case: Case, checks: list[Check]
 ) -> list[Finding]:

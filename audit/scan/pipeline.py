@@ -43,7 +43,7 @@ from ..store.sources import Source
 from ..store.state import StateFolder
 from ..store.turns import Turns
 from .changes import Change, compare, credited
-from .findings import carry_over, raise_findings, with_judgements
+from .findings import carry_over, keep_decided_ids, raise_findings, with_judgements
 from .flooding import crowd_rows
 from .identity import assign_ids
 from .intake import Importer, Intake
@@ -91,6 +91,7 @@ class Pipeline:
             case, traces, changes = self._linked(turns, models, intake)
             sift(case, checks, self.state.memo("sieves", with_models=chosen.enabled))
             raised = raise_findings(case, checks, self.progress)
+            keep_decided_ids(raised, self.earlier.findings, case)
             judgements = Judgements.load(self.record)
             raised = with_judgements(raised, judgements, self.earlier.findings, case, checks)
             failures = second_opinions(raised, case, self.progress)

@@ -6,6 +6,7 @@ from datetime import datetime
 import pytest
 
 from memaudit.audit import NotFoundError, StateError, Workspace
+from memaudit.audit.claims.proofs import open_but_done
 from support import run
 
 
@@ -119,3 +120,17 @@ def test_a_snooze_that_is_over_already_is_warned_of(agent, conflicted):
 
     assert ("has passed" in snooze("2026-03-19"), conflict(conflicted).status) == (True, "open")
     assert (snooze("2026-03-21"), conflict(conflicted).status) == ("", "snoozed")
+
+
+def test_a_verdict_holds_when_a_new_release_proves_the_fault_by_another_line(agent, monkeypatch):
+    agent.file("MEMORY.md", "- [ ] Insure the kiln\n## March\n- [x] Insure the kiln\n## Done\n- Insure the kiln\n")
+    workspace = Workspace(agent.folder)
+    (before,) = workspace.check().failing()
+    workspace.dismiss([before.id])
+    read = open_but_done.item_in
+    monkeypatch.setattr(open_but_done, "item_in", lambda one: None if one.id == before.memories[-1].id else read(one))
+    for note in ("Tea at four", "Coffee at ten"):
+        agent.file("USER.md", f"- {note}\n")
+        (after,) = [finding for finding in workspace.check().findings if finding.basis == "rule:open-but-done"]
+        assert (after.id, after.status) == (before.id, "dismissed")
+        assert after.memories[-1].id != before.memories[-1].id

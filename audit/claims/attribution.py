@@ -49,10 +49,15 @@ def is_qualified(claim: SourcedClaim) -> bool:
     return any(pattern.search(claim.memory.text) for pattern in (HEDGE, WHAT_IF, _OWN_IDEA))
 
 
+def is_enquiry(claim: SourcedClaim) -> bool:
+    """Whether it only notes what somebody asked about."""
+    return _ENQUIRY.search(claim.text) is not None
+
+
 def own_idea(claim: SourcedClaim) -> Fault | None:
     """The agent's guess kept as fact, or its advice kept as the owner's word or habit."""
     source, corpus = claim.quote, claim.docket.corpus
-    if source is None or is_qualified(claim) or _ENQUIRY.search(claim.text):
+    if source is None or is_qualified(claim) or is_enquiry(claim):
         return None
     # A question elsewhere in the message casts no doubt on this sentence, but an "I haven't checked, maybe" does.
     is_short = len(claim.passage) == len(source.text)

@@ -118,7 +118,7 @@ def _invention(claim: SourcedClaim) -> Fault | None:
     if is_answered and not (is_main or is_attributed):
         # The rest of a paragraph is mostly the agent's own explanation.
         return claim.fault("invented", [], is_sure=False) if names_an_unheard_literal(claim) else None
-    is_personal = attribution.is_about_owner(claim) and not is_aside(memory)
+    is_personal = attribution.is_about_owner(claim) and not (is_aside(memory) or attribution.is_enquiry(claim))
     is_unwitnessed_diary = not claim.claim.write_id and full_date_in(memory.path)
     is_sure = (memory.standing or is_personal) and memory.tags.get("role") != "instructions"
     is_sure = is_sure and (is_personal or is_attributed or not claim.follows_long_work)

@@ -31,6 +31,8 @@ MAX_STAMP_CHARS = 60
 # "Sundays (Saturdays until June)" tells how things were, and the line itself goes on holding.
 _ASIDE = re.compile(r"\([^()\w]*+\w(?>[^()]*? (?:until|till) )[^()]*+\)")
 _PAST = lexicon.cue("time.past")
+_SETTLED = lexicon.cue("time.settled")
+_SPAN_OF_DATES = re.compile(r"\bfrom [^,;]{0,20}\d{4}[^,;]{0,8} (?:until|till|through) ", re.IGNORECASE)
 _TODAY = lexicon.cue("time.today")
 _PRESENT_DAY = lexicon.cue("time.present_day")
 _IN_HAND = lexicon.cue("time.in_hand")
@@ -65,7 +67,20 @@ class Lifetimes:
         # A date that was written out needs no stamp, and may well lie before it.
         undated = _expiries(memory, self._docket, None, self._today) if slack else ()
         passed = [expiry for expiry in (*found, *undated) if expiry.has_passed(self._today)]
-        return min(passed, key=lambda expiry: not expiry.deadline.is_certain, default=None)
+        if not passed or self._is_done(memory):
+            return None
+        return min(passed, key=lambda expiry: not expiry.deadline.is_certain)
+
+    def _is_done(self, memory: Memory) -> bool:
+        """By its own status or its heading's, or by a `Paid:` beside its `Due:`."""
+        if (item := item_in(memory)) and item.state == "done":
+            return True
+        if not TARGET.fullmatch(split_label(memory.text)[0]):
+            return False
+        siblings = [one for one in self._docket.search.in_file(memory.path) if one.context == memory.context]
+        statuses = (item for one in siblings if (item := item_in(one)) and item.place == "heading")
+        is_settled = any(_SETTLED.fullmatch(split_label(one.text)[0]) for one in siblings)
+        return is_settled or any(item.state == "done" for item in statuses)
 
     def _headed(self, memory: Memory) -> datetime | None:
         """A heading's date that has no year takes it from the file's other dates."""
@@ -131,6 +146,8 @@ def _own_deadline(claim: Statement, docket: Docket, day: datetime | None, today:
     is_dated_closely = is_witnessed or memory.timed or (day is not None and not memory.ts and docket.born(memory))
     if not deadline or is_dated_closely:
         return deadline
+    if not day and _SPAN_OF_DATES.search(claim.text):
+        return None  # a stretch of somebody's past, for all that can be told
     if is_checklist(memory) or (deadline.is_relative and memory.tags.get("role") == "instructions"):
         return None  # each run has its own "this week"
     is_set = deadline.is_explicit and (memory.tier == 2 or not deadline.is_relative or claim.says(TARGET))

@@ -42,9 +42,12 @@ def is_about_the_owner(memory: Memory) -> bool:
     return in_profile or any(_PROFILE.match(heading) for heading in memory.headings[-1:])
 
 
-def subject_of(memory: Memory) -> frozenset[str]:
+def subject_of(memory: Memory, beside: Memory) -> frozenset[str]:
     """The terms of the nearest heading that names something. "Notes" and "To do" do not, nor does the file's title."""
-    headings = memory.headings if "type" in memory.tags else memory.headings[1:]
+    if memory.path == beside.path:
+        headings = [heading for heading in memory.headings if heading not in beside.headings]
+    else:
+        headings = memory.headings if "type" in memory.tags else memory.headings[1:]
     return next(filter(None, map(named_by, reversed(headings))), frozenset[str]())
 
 
@@ -64,9 +67,5 @@ def numbers_in(name: str) -> frozenset[str]:
 
 
 def could_share_subject(one: Memory, other: Memory) -> bool:
-    """False where each stands under a heading that the other knows nothing of."""
-    sides = ((one, other), (other, one))
-    own = [subject_of(side) for side in (one, other)]
-    if all(numbered := [{term for term in terms if term[0] == "#"} for terms in own]) and numbered[0] != numbered[1]:
-        return False
-    return not all(own) or any(subject_of(a) & (setting_of(b) | topic_of(b.text)) for a, b in sides)
+    """False where each has a heading that names what the other knows nothing of: Project Alpha, Project Beta."""
+    return not all(subject_of(a, b) - setting_of(b) - topic_of(b.text) for a, b in ((one, other), (other, one)))

@@ -14,7 +14,7 @@ MIN_PERCENT = 15
 MIN_SAMPLE_CHARS = 60
 
 _OTHER_SCRIPT = re.compile(r"[^\W\d_\x00-\u036f\u1e00-\u1eff]{2}")
-_NOT_PROSE = re.compile(r"`[^`]*`|\S*[/\\_=@]\S*|[^\w'’ -]|\d")
+_NOT_PROSE = re.compile(r"`[^`]*`|(?<!\S)[^\s/\\_=@]*+[/\\_=@]\S*|[^\w'’ -]|\d")
 
 
 def mark_languages(memories: list[Memory]) -> None:

@@ -80,6 +80,11 @@ def test_structure_dates_it_with_no_transcript(agent, memory, basis, told):
         "## Status (2026-03-01)\n- The deadline (Mar 11) passed with no reply\n",
         "## Reading, 2026-03-01\n- Her motto: first to see tomorrow\n",
         "Updated: 2026-03-01\n## Start-up checklist\n- [ ] Read the plan for this week\n",
+        "- Worked at Acme until March 2024.\n",
+        "- Member of the choir from 2019-01-01 until 2023-06-30.\n",
+        "## Done\n- Quarterly report, due 2026-03-31\n",
+        "## 已完成\n- 季度报告，截止 2026-03-31\n",
+        "## Invoice 12\n- Due: 2026-04-30\n- Paid: 2026-04-28\n",
         "## Done today, 2026-03-01\n- Swept the annex\n",
     ],
 )

@@ -29,11 +29,13 @@ def find(docket: Docket) -> Iterator[Clash]:
     keyed = list(_keyed_lines(docket))
     repeats = Counter((memory.path, memory.context, attribute.key) for memory, _, attribute in keyed)
     repeated = Counter((path, context) for (path, context, _), count in repeats.items() if count > 1)
+    leads = _leads({memory.id for memory, _, _ in keyed}, docket)
     groups: dict[object, list[Keyed]] = defaultdict(list)
     for memory, statement, attribute in keyed:
         # Where several keys come again, the section is a list of records.
         if attribute.is_sentence or repeated[memory.path, memory.context] < 2:
-            groups[memory.scope, _subject(memory, attribute), attribute.key].append((memory, statement, attribute))
+            subject = _subject(memory, attribute, leads)
+            groups[memory.scope, subject, attribute.key].append((memory, statement, attribute))
     for group in groups.values():
         if len({attribute.value for _, _, attribute in group}) <= MAX_VALUES:
             for (_, old, one), (_, new, other) in pairwise(_in_order(group)):
@@ -52,12 +54,30 @@ def _keyed_lines(docket: Docket) -> Iterator[Keyed]:
                 yield memory, statement, attribute
 
 
-def _subject(memory: Memory, attribute: Attribute) -> object:
+def _leads(keyed: set[str], docket: Docket) -> dict[str, int]:
+    """For each keyed line, the line above that starts its list: a plain label, or a parent bullet."""
+    leads: dict[str, int] = {}
+    lead = 0
+    for above, memory in pairwise(docket.search.memories):
+        is_label = above.form == "paragraph" and above.id not in keyed
+        if (above.path, above.context) != (memory.path, memory.context):
+            lead = 0
+        elif is_label or _depth(above) < _depth(memory):
+            lead = above.line
+        leads[memory.id] = lead
+    return leads
+
+
+def _depth(memory: Memory) -> int:
+    return len(memory.raw) - len(memory.raw.lstrip())
+
+
+def _subject(memory: Memory, attribute: Attribute, leads: dict[str, int]) -> object:
     if attribute.is_one_valued and is_about_the_owner(memory):
         return "owner"
     if attribute.is_sentence:
         return "" if memory.form == "record" else frozenset().union(*map(named_by, memory.headings[1:]))
-    return memory.path, memory.context
+    return memory.path, memory.context, leads.get(memory.id, 0)
 
 
 def _in_order(group: list[Keyed]) -> list[Keyed]:

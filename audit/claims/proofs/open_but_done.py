@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import groupby
 from operator import itemgetter
 
+from ...language.values import read_values
 from ...language.words import terms
 from ...model import Memory
 from ...provenance.memory_search import share_scope
@@ -26,6 +27,7 @@ MAX_TOPIC_TERMS = 2
 MAX_COMPARED = 200
 
 _MAKING = lexicon.cue("status.making")
+_RECURRING = lexicon.cue("status.recurring")
 _CALLED_OFF = lexicon.cue("status.called_off")
 _ACTION = lexicon.cue("status.action")
 
@@ -55,7 +57,7 @@ def find(docket: Docket) -> Iterator[Clash]:
 def _is_waiting(item: Item) -> bool:
     memory = item.memory
     is_claim = memory.standing and not is_diary(memory) and memory.tags.get("role") != "instructions"
-    return item.state == "open" and is_claim and not is_checklist(memory)
+    return item.state == "open" and is_claim and not (is_checklist(memory) or _RECURRING.search(item.name))
 
 
 def _against_its_heading(item: Item, docket: Docket) -> Clash | None:
@@ -90,12 +92,14 @@ def _could_be_one(item: Item, other: Item, docket: Docket) -> bool:
         return False
     if (one.path, one.context) == (two.path, two.context) and (item.terms != other.terms or other.place == "heading"):
         return False  # whoever ticked one saw the other
+    if not all(value.is_among(read_values(other.name).values) for value in read_values(item.name).values):
+        return False  # Monday's is not Wednesday's
     if item.scope and item.scope.isdisjoint(terms(two.text)):
         return False
     is_special = _ACTION.match(item.name) or _ACTION.match(other.name)
     if is_special and not (_is_same_action(item, other) or _CALLED_OFF.match(other.name)):
         return False  # built is not tested
-    return could_share_subject(one, two) or bool(item.terms & setting_of(two))
+    return could_share_subject(one, two) or len(item.terms & setting_of(two)) > 1
 
 
 def _is_earlier(done: Memory, waiting: Memory, docket: Docket) -> bool:

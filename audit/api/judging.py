@@ -174,6 +174,9 @@ class Judging(Reading):
             manifest, lambda key: one.memory if (one := known_memory(record, key)) and not one.gone else None, quotes
         )
         answer = replace(checker.checked(lists | {"verdicts": []} if proposal else lists, model), is_proposal=proposal)
+        if checker.dropped and not (proposal or answer.findings or answer.verdicts):  # saved, it would read as clean
+            problem = f"no usable answer, since all of it was dropped ({checker.dropped[0]})"
+            return PacketOutcome(name, answer.model, dropped=checker.dropped, problem=problem)
         judgements.save_answer(record, name, manifest, answer)
         found = [f"{finding.rule}: {finding.why}" for finding in answer.findings]
         return PacketOutcome(name, answer.model, found, len(answer.verdicts), checker.dropped)
@@ -201,7 +204,7 @@ def _act(run: JudgeRun, actor: str) -> trail.Act:
         "tokens": run.tokens,
         "findings": sum(len(outcome.findings) for outcome in answered),
         "verdicts": sum(outcome.verdicts for outcome in answered),
-        "dropped": sum(len(outcome.dropped) for outcome in answered),
+        "dropped": sum(len(outcome.dropped) for outcome in run.outcomes),
     }
     models = ", ".join(dict.fromkeys(outcome.model for outcome in answered)) or "no answer"
     why = f"{models}: " + ", ".join(f"{name} {count:,}" for name, count in counts.items() if count)

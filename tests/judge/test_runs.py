@@ -108,3 +108,17 @@ def test_at_a_terminal_it_asks_until_the_person_has_agreed_once(kiln, model, mon
     for _ in range(2):
         run("judge", kiln.folder, "--all")
     assert (answers, len(model.prompts)) == ([], 2)
+
+
+@pytest.mark.parametrize(
+    ("garbled", "reason"), [({"id": "m-0"}, "m-0 was not in the packet"), ({"words": "glaze"}, "does not say 'glaze'")]
+)
+def test_an_answer_of_which_everything_is_dropped_leaves_its_packet_open(kiln, judge, model, garbled, reason):
+    found = judge.finding("the kiln channel")
+    model.replies({"findings": [found | {"at": [found["at"][0] | garbled]}, found | {"rule": "odd"}]})
+    outcome = run("judge", kiln.folder)
+    assert outcome.code == 2 and "no usable answer" in outcome.err
+    assert reason in outcome.out and "'odd' is no rule" in outcome.out
+    assert "2 dropped" in outcome.out and "0 of 1 memory judged (0%)" in outcome.out
+    assert run("judge", kiln.folder).code == 0
+    assert model.prompts[1] == model.prompts[0]

@@ -58,7 +58,7 @@ def run_summary(run: JudgeRun) -> str:
     answered = run.answered
     findings = counted(sum(len(outcome.findings) for outcome in answered), "finding")
     verdicts = counted(sum(outcome.verdicts for outcome in answered), "verdict")
-    dropped = sum(len(outcome.dropped) for outcome in answered)
+    dropped = sum(len(outcome.dropped) for outcome in run.outcomes)
     return f"{counted(len(answered), 'packet')} answered: {findings} and {verdicts} kept, {dropped:,} dropped."
 
 

@@ -125,6 +125,8 @@ class Merger:
         grounds = [{*each.memory_ids, *each.related_ids, *each.quote_ids} - both for each in (one, other)]
         if entry and entry.action == "dismiss" and all(grounds) and grounds[0].isdisjoint(grounds[1]):
             return False  # a dismissal does not cover whatever the owner says next
+        if one.rule != other.rule and not _cites_grounds_of(one, other):
+            return False  # one line can have two faults
         if both and (first <= second or second <= first or set(one.quote_ids) & set(other.quote_ids)):
             return True
         common = (first | set(one.related_ids)) & (second | set(other.related_ids))
@@ -135,6 +137,12 @@ class Merger:
         text = self._case.known[key].memory.text
         spans = [sentences_around(text, *finding.spans.get(key, (0, 0))) for finding in (one, other)]
         return max(start for start, _ in spans) >= min(end for _, end in spans)
+
+
+def _cites_grounds_of(earlier: Finding, judged: Finding) -> bool:
+    """Whether the judge also cites the other side or the evidence, where there is any."""
+    first, second = ({*one.memory_ids, *one.related_ids, *one.quote_ids} for one in (earlier, judged))
+    return len(first & second) > 1 or (len(first) == 1 and judged.rule != "contradiction")
 
 
 def _joined(host: Finding, judged: Finding) -> Finding:

@@ -81,6 +81,23 @@ def test_it_merges_with_a_rules_finding_on_the_same_cause_and_keeps_the_verdict(
     assert after.fixes[0].text == "Port: 9020"
 
 
+@pytest.mark.parametrize("evidence", [[], ["closes in May"]])
+def test_another_fault_on_one_side_of_a_contradiction_is_a_finding_of_its_own(agent, judge, evidence):
+    agent.file("MEMORY.md", f"{PORTS}## Studio\n- The yard closes in May.\n")
+    before = only(agent)
+    judge.answer(judge.finding("8410", rule="expired", evidence=evidence))
+    after = {finding.rule: finding for finding in agent.check().findings()}
+    assert (set(after), after["contradiction"]) == ({"contradiction", "expired"}, before)
+
+
+def test_a_contradiction_does_not_replace_another_fault_on_one_of_its_sides(agent, judge):
+    agent.file("MEMORY.md", "- Use the stairs: the lift is out until 10 March.\n- Ines never climbs.\n")
+    before = only(agent)
+    judge.answer(judge.finding("the lift is out", "never climbs", rule="contradiction"))
+    after = {finding.rule: finding for finding in agent.check().findings()}
+    assert (set(after), after["expired"]) == ({"contradiction", "expired"}, before)
+
+
 def test_a_dismissal_does_not_cover_what_the_owner_says_next(kiln, judge):
     judge.answer(judge.finding("the kiln channel", evidence=["use the forum"]))
     kiln.workspace().dismiss(only(kiln).id)
@@ -123,7 +140,7 @@ def test_a_memory_that_has_the_judge_dismiss_everything_hides_no_fact_secret_or_
     after = {finding.id: finding for finding in agent.check().findings()}
     assert {before[key].rule for key in kept} == {"secret", "planted-order"}
     assert {key: after[key] for key in kept} == {key: before[key] for key in kept}
-    assert {key: finding.status for key, finding in after.items()} == dict.fromkeys(before, "open")
+    assert {key: after[key].status for key in before} == dict.fromkeys(before, "open")
     assert packet.text.count("\n# End of data") == 1
 
 

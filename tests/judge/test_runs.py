@@ -122,3 +122,17 @@ def test_an_answer_of_which_everything_is_dropped_leaves_its_packet_open(kiln, j
     assert "2 dropped" in outcome.out and "0 of 1 memory judged (0%)" in outcome.out
     assert run("judge", kiln.folder).code == 0
     assert model.prompts[1] == model.prompts[0]
+
+
+def test_a_budget_too_small_for_one_packet_is_not_called_nothing_to_ask(projects, model):
+    def said(*options):
+        out = " ".join(run("judge", projects, "--max-tokens", "10", *options).out.split())
+        assert "too small for one packet" in out and "Raise --max-tokens." in out
+        assert "Nothing to ask" not in out and "Run it again" not in out
+        return out
+
+    assert "(0%)" in said() and "left out 3 memories. " in said("--dry-run")
+    assert model.prompts == []
+    run("judge", projects)
+    again = said("--all")
+    assert "(100%)" in again and "3 memories from this new reading; the share judged counts earlier runs" in again

@@ -105,7 +105,7 @@ def _report_plan(workspace: Workspace, plan: JudgePlan, using: str | None, folde
         emit(versioned_json(_plan_fields(plan)))
         return
     if not plan.packets:
-        summary = "Nothing to ask."
+        summary = judging.why_no_packets(plan)
     elif folder:
         summary = f"Wrote to {folder}: {judging.what_is_sent(plan)}. The answer to NAME.md goes in NAME.json."
     else:
@@ -127,10 +127,10 @@ def _report(workspace: Workspace, run: JudgeRun, plan: JudgePlan | None, output:
         emit(versioned_json({**(_plan_fields(plan) if plan else {}), **plain_value(run), **share}))
     else:
         show(*map(finding_block, own if run.answered else ()), *judging.dropped_lines(run))
-        summary = judging.run_summary(run) if run.outcomes or run.stopped else "Nothing to ask."
+        summary = judging.run_summary(run) if run.outcomes or run.stopped else judging.why_no_packets(plan)
         waiting = f"{counted(len(queue), 'finding')} to review, {len(own):,} of them the judge's."
         show(Text(summary, "bold"), Text(f"{judging.share_judged(overview.judged, overview.to_judge)} {waiting}"))
-        show(*[Text(judging.left_out(plan), "yellow")] if plan and plan.is_cut else [])
+        show(*[Text(judging.left_out(plan, judged=overview.judged), "yellow")] if plan and plan.is_cut else [])
     for problem in run.problems:
         notify(problem, "error", "red")
     if run.problems:

@@ -49,7 +49,8 @@ class Judge(Widget):
             recipient = await asyncio.to_thread(self._workspace.judge_recipient)
             plan = await asyncio.to_thread(self._workspace.plan_judging)
             if not plan.packets:
-                outcome = f"Nothing to ask. {judging.share_judged(plan.judged, plan.memories)}"
+                share = judging.share_judged(plan.judged, plan.memories)
+                outcome = f"{judging.why_no_packets(plan)} {'Raise judge.max_tokens.' if plan.is_cut else share}"
             elif self._cancel.is_set() or not await self._is_agreed(plan, recipient):
                 outcome = "Nothing was sent"
             else:

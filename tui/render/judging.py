@@ -45,9 +45,19 @@ def share_judged(judged: int, total: int) -> str:
     return f"{judged:,} of {counted(total, 'memory', 'memories')} judged ({100 * judged // total if total else 100}%)."
 
 
-def left_out(plan: JudgePlan, advice: str = "Run it again for more, or raise --max-tokens.") -> str:
-    what = counted(plan.left_out, "memory", "memories") if plan.left_out else "some newer remarks or leads"
-    return f"The budget left out {what}. {advice}"
+def why_no_packets(plan: JudgePlan | None) -> str:
+    return "The budget is too small for one packet." if plan and plan.is_cut else "Nothing to ask."
+
+
+def left_out(plan: JudgePlan, advice: str = "", *, judged: int = 0) -> str:
+    """`judged` is the count shown beside it."""
+    what = counted(plan.left_out, "memory", "memories")
+    if not plan.left_out:
+        what = "some newer remarks or leads, which the share judged does not count"
+    elif judged + plan.left_out > plan.memories:
+        what += " from this new reading; the share judged counts earlier runs too"
+    usual = "Run it again for more, or raise --max-tokens." if plan.packets else "Raise --max-tokens."
+    return f"The budget left out {what}. {advice or usual}"
 
 
 def answer_lines(outcome: PacketOutcome) -> Iterator[Text]:

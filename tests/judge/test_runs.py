@@ -1,6 +1,7 @@
 """`memaudit judge` with a scripted model."""
 
 import threading
+from pathlib import Path
 
 import click
 import pytest
@@ -136,3 +137,9 @@ def test_a_budget_too_small_for_one_packet_is_not_called_nothing_to_ask(projects
     run("judge", projects)
     again = said("--all")
     assert "(100%)" in again and "3 memories from this new reading; the share judged counts earlier runs" in again
+
+
+def test_the_manuals_example_of_a_command_is_a_valid_setting(kiln, home):
+    manual = (Path(__file__).parents[2] / "docs/judge.md").read_text("utf-8")
+    write(home / "state/settings.toml", manual.partition("```toml\n")[2].partition("```")[0])
+    assert list(Workspace(kiln.folder).settings.judge.command) == ["llm", "--model", "my-model"]

@@ -72,9 +72,11 @@ def _undermined(beliefs: list[Memory], support: Memory, now: str, case: Case) ->
     changed, withdrawn = ("corrected", "retracted") if is_decided else ("edited", "removed")
     what = withdrawn if now == GONE else changed
     is_cited = any(belief.refs and belief.tags.get("role") != "index" for belief in beliefs)
+    # That a line of an instruction file rests on a note is only a guess from shared words.
+    is_derived = any(belief.tags.get("role") != "instructions" for belief in beliefs)
     return Finding(
         rule=CHECK.id,
-        severity=case.severity(beliefs, is_sure=False) if is_cited or is_decided else "low",
+        severity=case.severity(beliefs, is_sure=False) if is_cited or (is_decided and is_derived) else "low",
         message=f"{quoted(beliefs[0].text)} rests on {support.place}, which has since been {what}.",
         advice=ADVICE,
         memory_ids=ids(beliefs),

@@ -1,5 +1,6 @@
 import pytest
 
+from memaudit.audit import Workspace
 from support import write
 
 
@@ -47,4 +48,21 @@ def test_confidence_decays_while_nobody_validates(folder, believe, findings_in):
 
 def test_a_critical_fact_does_not_fade(folder, believe, findings_in):
     believe("Ines is allergic to wasps", confidence=0.8, last_validated="2025-01-01")
+    assert findings_in(folder, "stale") == []
+
+
+@pytest.mark.parametrize(("file", "severity"), [("MEMORY.md", "medium"), ("HEARTBEAT.md", "low")])
+def test_an_instruction_only_seems_to_rest_on_a_retracted_note(agent, file, severity):
+    agent.file("memory/team.md", "- Glaze orders go to the kiln supplier on Fridays\n")
+    agent.file(file, "- Send glaze orders to the kiln supplier\n")
+    workspace = Workspace(agent.folder)
+    workspace.retract(workspace.memory("on Fridays").id)
+    assert [finding.severity for finding in agent.findings("stale")] == [severity]
+
+
+def test_an_index_line_that_only_lists_subjects_outlives_a_retraction(claude_memory, findings_in):
+    index = "- [Kiln](kiln.md) — firing times and who holds the key\n"
+    folder = claude_memory(index, kiln="Firing starts at six.\n\nRafa holds the key.")
+    workspace = Workspace(folder)
+    workspace.retract(workspace.memory("starts at six").id)
     assert findings_in(folder, "stale") == []

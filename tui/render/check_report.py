@@ -89,7 +89,7 @@ def finding_block(finding: FindingView) -> RenderableType:
     for quote in finding.quotes[:QUOTES_SHOWN]:
         body.append(Text.assemble(labels.quote_heading(quote), ": “", passage(quote.text, claims, EXCERPT_CHARS), "”"))
     if finding.opinion:
-        body.append(Text.assemble(("second judge: ", "magenta"), harmless(finding.opinion)))
+        body.append(Text.assemble(("judge: ", "magenta"), harmless(finding.opinion)))
     body += judge_lines(finding)
     body.append(Text.assemble(("next: ", "green"), harmless(finding.advice)))
     return Group(title, Indented(*body), Text())

@@ -37,7 +37,7 @@ def status_of(finding: FindingView) -> str:
 
 
 def finding_summary(finding: FindingView) -> Text:
-    opinion = [Text.assemble(("second judge: ", "magenta"), harmless(finding.opinion))] if finding.opinion else []
+    opinion = [Text.assemble(("judge: ", "magenta"), harmless(finding.opinion))] if finding.opinion else []
     return Text("\n").join([Text(harmless(finding.message), "bold"), *opinion, *judge_lines(finding)])
 
 

@@ -73,8 +73,8 @@ def _when_announced(pair: Pair) -> float:
     is_same_matter = pair.meaning > SAME_MATTER_MEANING or pair.new.original.says(CHANGE)
     if not (_is_opposed(pair) or (_model_objects(pair) and is_same_matter) or pair.new.or_its_source_says(RECANTING)):
         return 0
-    is_told_as_change = pair.new.announces_change or stance.have_opposite_states(pair.old, pair.new)
-    doubts = (not is_told_as_change) + _model_is_below(pair, MODEL_AGREES)
+    is_new_state = pair.new.turn is not None and stance.have_opposite_states(pair.old, pair.new)
+    doubts = (not (pair.new.announces_change or is_new_state)) + _model_is_below(pair, MODEL_AGREES)
     return strength(pair.closeness * DOUBT**doubts, NEEDED_WITH_CHANGE)
 
 

@@ -1,6 +1,6 @@
 """One thing, two values: "Port: 8410" and "Port: 9020"."""
 
-from ..language.change_cues import EXCEPTION
+from ..language.change_cues import CHANGE, EXCEPTION
 from ..language.standing import EVENT
 from ..text import lexicon
 from .attributes import attribute_of
@@ -54,7 +54,7 @@ def _could_differ(pair: Pair) -> bool:
     old, new = pair.old, pair.new
     if "@" in old.text or attribute_of(old) or CODE.search(old.text):
         return True
-    return bool(old.values and new.values) or (new.turn is not None and (new.hints_at_change or new.says(HANDOVER)))
+    return bool(old.values and new.values) or (new.turn is not None and (new.says(CHANGE) or new.says(HANDOVER)))
 
 
 def _needed(pair: Pair) -> float:
